@@ -1,0 +1,3 @@
+- insert:
+    - id: grove
+      name: dsh-grove

@@ -1,0 +1,42 @@
+import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
+import globals from 'globals'
+import ts from 'typescript-eslint'
+
+const source = ['{shared-format,shared-view,dsh-plugin,obsidian-plugin,templates}/**/*.{ts,tsx}']
+const tests = ['**/*.test.{ts,tsx}', 'test/**']
+const dshTypesOnly = { group: ['@deepseek-ai/*'], allowTypeImports: true, message: 'Import DSH packages as types only.' }
+
+/** Imports point toward shared-format: `folder` may not import anything in `forbidden`. */
+const layer = (folder, forbidden) => ({
+  files: [`${folder}/**`],
+  ignores: tests,
+  rules: {
+    '@typescript-eslint/no-restricted-imports': ['error', {
+      patterns: [dshTypesOnly, { group: forbidden, message: `${folder} must not depend on this layer.` }],
+    }],
+  },
+})
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '**/node_modules'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: tests, languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
+  {
+    files: source,
+    ignores: tests,
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/consistent-type-imports': 'error',
+    },
+  },
+  layer('shared-format', ['node:*', 'obsidian', 'react', '@deepseek-ai/*', '**/dsh-plugin/**', '**/obsidian-plugin/**', '**/shared-view/**']),
+  layer('shared-view', ['node:*', 'obsidian', '**/dsh-plugin/**', '**/obsidian-plugin/**']),
+  layer('dsh-plugin', ['obsidian', '**/obsidian-plugin/**']),
+  layer('obsidian-plugin', ['**/dsh-plugin/**']),
+  { files: ['shared-format/**'], rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer'] } },
+)

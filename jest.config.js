@@ -1,0 +1,14 @@
+const shared = {
+  transform: { '\\.(m?js|tsx?|liquid)$': '<rootDir>/test/harness/transform.cjs' },
+  // Several libraries ship as ES modules only, so the transform sees node_modules too.
+  transformIgnorePatterns: [],
+  modulePathIgnorePatterns: ['<rootDir>/.cache', '<rootDir>/dist', '<rootDir>/test/dsh-host'],
+}
+
+export default {
+  testTimeout: 120_000,
+  projects: [
+    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/{shared-format,shared-view,dsh-plugin,obsidian-plugin}/**/*.test.{ts,tsx}'] },
+    { ...shared, displayName: 'e2e', testMatch: ['<rootDir>/test/**/*.test.ts'] },
+  ],
+}

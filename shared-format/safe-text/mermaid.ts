@@ -1,6 +1,8 @@
+import { twins } from './characters.ts'
 import { plainLine } from './line.ts'
 
-export function mermaidLabel(text: string, max: number): string {
-  const twin = (char: string): string => String.fromCharCode(char.charCodeAt(0) + 0xfee0)
-  return plainLine(text, max).replace(/["`<>&#%$*_~[\]\\:@]|^[-+]|(?<=^\d+)[.)]|(?<=www)\./gi, twin) || '…'
-}
+// Mermaid reads labels as Markdown and HTML, and 11.4.1 wraps lines in the middle of its own `#NN;` escapes.
+const MARKUP = /["`<>&#%$*_~[\]\\:@]|^[-+]|(?<=^\d+)[.)]|(?<=www)\./gi
+
+/** What goes between the quotes of a mindmap's `id["…"]`. Never empty. */
+export const mermaidLabel = (text: string, max: number): string => plainLine(text, max).replace(MARKUP, twins) || '…'

@@ -1,8 +1,32 @@
-export function redact(text: string): string {
-  return text.replace(/\bsk-[\w-]{20,}/g, '[redacted]').replace(/(:\/\/[^\s:/@]{0,128}:)[^\s/@]{1,256}@/g, '$1[redacted]@')
+import { namedSecrets } from './secret-names.ts'
+import { shapedSecrets } from './secret-shapes.ts'
+import { graphemeStart } from './width.ts'
+
+const REDACTED = '[redacted]'
+
+/** No secret needs more than this much of the text after it to be recognised. */
+const LOOKAHEAD = 400
+
+/** The first `length` code units of `text`, redacted. The cost does not depend on how much follows. */
+export function redactStart(text: string, length: number): string {
+  const window = text.slice(0, length + LOOKAHEAD)
+  const spans = [...shapedSecrets(window), ...namedSecrets(window)].sort((a, b) => a[0] - b[0])
+  let result = ''
+  let done = 0
+  for (const [start, end] of spans) {
+    if (start >= length) break
+    if (start >= done) result += window.slice(done, start) + REDACTED
+    done = Math.max(done, end)
+  }
+  return result + window.slice(done, graphemeStart(window, length))
 }
 
+export const redact = (text: string): string => redactStart(text, text.length)
+
+/** Text that fits comes back as it is, unredacted. Longer text is redacted first, as half a secret cannot be recognised later. */
 export function clip(text: string, max: number): string {
-  if (text.length <= max) return redact(text)
-  return redact(text.slice(0, max + 4096)).slice(0, max - 1).toWellFormed() + '…'
+  if (text.length <= max) return text
+  if (max < 1) return ''
+  const start = redactStart(text, max + LOOKAHEAD)
+  return start.slice(0, graphemeStart(start, max - 1)) + '…'
 }

@@ -36,6 +36,8 @@ export interface Driver {
   /** Waits for the next approval request and decides it. */
   approve(sessionId: string, outcome?: 'allowed-once' | 'rejected'): Promise<void>
   archive(sessionId: string): Promise<void>
+  /** The events that DSH has pushed so far, without streamed chunks. Costs DSH nothing, unlike `history`. */
+  events(sessionId: string): DshEvent[]
   /** The whole log as DSH reads it. */
   history(sessionId: string): Promise<DshEvent[]>
 }
@@ -92,6 +94,7 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
 
   return {
     rpc,
+    events,
     history,
     async connect(address) {
       origin = address

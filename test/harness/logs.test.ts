@@ -11,7 +11,7 @@ function build(home, options) {
   main.turn({ prompt: 'Why is it slow?', reasoning: 'Read first.', tools: [{ name: 'read', args: { file_path: 'a.js' } }], answer: '没有缓存。' })
   const second = main.begin('Delegate it')
   const child = second.subagent({ label: 'Audit', prompt: 'Audit a.js', forked: true })
-  second.finish('Audited.')
+  second.finish('Audited.').compact('First summary').turn('More').compact('Second summary')
   return { main, child, fork: main.fork(1).title('Other way').turn('Try a TTL') }
 }
 
@@ -27,6 +27,9 @@ test.each([false, true])('real DSH opens and continues the v0 logs (paced: %s)',
     const sent = dsh.model.requests.at(-1).messages.map(message => message.text)
     expect(sent).toEqual(expect.arrayContaining(['Why is it slow?', '没有缓存。', 'Try a TTL', 'Go on']))
     expect(sent).not.toContain('Delegate it')
+
+    await dsh.say(main.id, 'After compaction')
+    expect(dsh.model.requests.at(-1).messages.slice(1, 3).map(message => message.text)).toEqual(['Second summary', 'After compaction'])
 
     const native = await dsh.fork(main.id, 1)
     const cut = (await dsh.history(native)).findIndex(event => event.type === 'session/end-seed')

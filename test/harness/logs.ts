@@ -51,6 +51,8 @@ export interface Log {
   /** Starts a turn and leaves it running. */
   begin(prompt: string): OpenTurn
   title(title: string): Log
+  /** Between turns: replaces everything that the model has seen with a summary. */
+  compact(summary: string): Log
   /** `envelope` takes `surfaceOp`, `sourceEventSeqs` and `ignorable`. */
   append(type: string, data: object, envelope?: object): Log
   /** Keeps turns 1 to `turn` (default: all). `midTurn`, on v4 only, cuts that turn at its first tool calls or else at its prompt. */
@@ -65,11 +67,12 @@ export interface LogBuilder {
   wait(ms: number): void
 }
 
-interface Row { type: string, seq?: number, seq0?: number, time?: number, data: Record<string, unknown> }
+interface Row { type: string, seq?: number, seq0?: number, time?: number, surfaceOp?: unknown, data: Record<string, unknown> }
 interface Header { id: string, cwd: string, [field: string]: unknown }
 
 const ROUTE = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
 const BATCH_TOKENS = 10
+const FIRST_CONTEXT = 8000
 const APPEND = { surfaceOp: 'append' }
 
 /** Writes session logs into a DSH home as either DSH generation would, without running DSH. */
@@ -93,7 +96,7 @@ export function logBuilder(home: string, options: LogOptions = {}): LogBuilder {
     const rows = [...inherited?.rows ?? []]
     let seq = inherited?.length ?? 0
     let turns = rows.filter(row => row.type === 'turn/start').length
-    let context = 8000
+    let context = FIRST_CONTEXT
     let framed = 0
     const lineage = v4 ? { isSeeded: inherited !== undefined } : { seedLength: inherited?.length }
     const first = { type: 'session', version: v4 ? 4 : 0, createdAt: now += 1000, delegationDepth: 0, agentPreset: 'standard' }
@@ -136,7 +139,7 @@ export function logBuilder(home: string, options: LogOptions = {}): LogBuilder {
 
     function likelyUsage(blocks: Block[], reasoning = ''): Usage {
       const outputTokens = blocks.reduce((sum, block) => sum + tokens(block.type === 'tool-call' ? block.arguments : block.text).length, 0)
-      context = context % 200_000 + outputTokens + 200
+      context += outputTokens + 200
       return { inputTokens: 200 + context % 64, outputTokens, cacheReadTokens: context - context % 64, reasoningTokens: tokens(reasoning).length }
     }
 
@@ -248,11 +251,33 @@ export function logBuilder(home: string, options: LogOptions = {}): LogBuilder {
       return fork
     }
 
+    function compact(summary: string): Log {
+      const surface = rows.filter(row => row.surfaceOp && row.type !== 'system/message')
+      const shadowedSeqs = surface.slice(Math.max(0, surface.findLastIndex(row => row.surfaceOp !== 'append'))).map(row => row.seq)
+      const [start, end] = [shadowedSeqs[0], shadowedSeqs.at(-1)]
+      const compactionId = uuid()
+      const content = textBlocks(summary)
+      // DSH subtracts this from its own estimate and refuses a negative total, so it stays low.
+      const shadowedTokenCount = shadowedSeqs.length
+      const causes = [
+        emit('compaction/start', { compactionId, turn: null }),
+        emit('compaction/summary', { compactionId, summary: content, shadowedRange: { start, end }, shadowedSeqs, shadowedTokenCount, ...ROUTE }),
+      ]
+      const source = v4 ? { kind: 'compact-checkpoint', compactionId } : { kind: 'plugin', plugin: 'compact', compactionId }
+      emit('user/message', { content, source, role: 'user', id: uuid() }, {
+        sourceEventSeqs: [...causes, ...shadowedSeqs],
+        surfaceOp: v4 ? { op: 'replace', startSeq: start, endSeq: end } : { op: 'replace', start, end },
+      })
+      context = FIRST_CONTEXT
+      return log.append('compaction/end', { compactionId, turn: null })
+    }
+
     const log: Log = {
       id: header.id,
       path,
       get events() { return seq },
       begin,
+      compact,
       turn(given) {
         const { prompt, tools, reasoning, answer = `Answer to: ${prompt}`, usage } = typeof given === 'string' ? { prompt: given } as TurnSpec : given
         const turn = begin(prompt)

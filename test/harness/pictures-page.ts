@@ -12,7 +12,7 @@ export interface Card { id: string, text: string, spare: number }
 
 const FONT = '16px/1.5 Inter, "Segoe UI", system-ui, "Noto Sans CJK SC", sans-serif'
 
-// The viewer centres small text; Obsidian sets a card like a note.
+// The viewer centres and colours text; Obsidian sets a card like a note.
 const CARD_STYLE = `
   #stage .JCV-markdown-content { display: block; padding: 0 }
   #stage .JCV-overlay-container { content-visibility: visible }
@@ -20,7 +20,10 @@ const CARD_STYLE = `
   #stage .JCV-parsed-content-wrapper {
     font: ${FONT}; max-height: none; padding: 16px 24px; gap: 16px; scrollbar-gutter: auto; overflow-wrap: anywhere }
   #stage .JCV-parsed-content-wrapper * { margin-block: 0; line-height: inherit }
-  #stage a { color: var(--link) }
+  #stage :is(strong, em) { color: inherit }
+  #stage a { font: inherit; color: var(--link); text-decoration: underline }
+  #stage :is(ul, ol) { padding-left: 28px }
+  #stage :is(th, td) { padding: 4px 8px; border: 1px solid #8884; background: none }
   #stage code { font-size: 14px; padding: 1px 4px; border-radius: 4px; background: #8882 }
   #stage pre { white-space: pre-wrap }
   #stage blockquote { margin-inline: 0; padding-left: 24px; border-left: 2px solid var(--link) }

@@ -10,6 +10,9 @@ const INDENT = 32
 const BOLD = 1.06
 const HEADING_SCALES = [1.8, 1.6, 1.42, 1.27, 1.13, 1]
 
+/** From here up nearly every character is wide, emoji included, and a row may break around it. */
+const CJK_START = 0x2e80
+
 /** The height that shows all of `markdown` in a card of this width, with a little slack: a card never grows by itself. */
 export function cardHeight(markdown: string, width: number): number {
   let height = 0
@@ -41,12 +44,17 @@ function countRows(text: string, columns: number): number {
   if (text.length * 2 <= columns) return 1
   let rows = 1
   let used = 0
-  for (const word of text.match(/[^ \u2e80-\u{10ffff}]+|[^]/gu) ?? []) {
-    const width = /^[ -~]+$/.test(word) ? word.length : displayWidth(word)
-    if (word !== ' ' && used + width > columns) {
+  for (let at = 0; at < text.length; ) {
+    let end = at
+    let ascii = true
+    for (let unit = text.charCodeAt(end); unit > 0x20 && unit < CJK_START; unit = text.charCodeAt(++end)) ascii &&= unit < 0x80
+    const isWord = end > at
+    const width = isWord ? (ascii ? end - at : displayWidth(text.slice(at, end))) : text.charCodeAt(at) < CJK_START ? 1 : 2
+    if (text[at] !== ' ' && used + width > columns) {
       rows += Math.ceil(width / columns) - (used === 0 ? 1 : 0)
       used = width % columns || columns
     } else used += width
+    at = isWord ? end : at + ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1)
   }
   return rows
 }

@@ -66,14 +66,14 @@ export class Space {
 
   /** Changes the size of `card` as far as it can go without growing onto something or out of its group. */
   resize(card: Rect, width: number, heightAt: (width: number) => number): void {
-    const others = (area: Rect): Rect[] =>
-      this.near(area, GAP / 2).filter(other => other !== card && !(other.type === 'group' && contains(other, card) && contains(other, area)))
+    const holds = (group: Rect, rect: Rect): boolean => group.type === 'group' && contains(group, card) && contains(group, rect)
+    const others = (area: Rect): Rect[] => this.near(area, GAP / 2).filter(other => !holds(other, area))
     this.#index.remove(entryOf(card), (a, b) => a.rect === b.rect)
     if (width <= card.width || others({ ...card, width }).length === 0) card.width = width
     const height = heightAt(card.width)
     const limits = others({ ...card, height })
       .filter(other => other.x < rightOf(card) && rightOf(other) > card.x && bottomOf(other) >= bottomOf(card))
-      .map(other => (other.type === 'group' && contains(other, card) ? bottomOf(other) : other.y - GAP / 2) - card.y)
+      .map(other => (holds(other, card) ? bottomOf(other) : other.y - GAP / 2) - card.y)
     card.height = Math.min(height, Math.max(card.height, Math.floor(Math.min(...limits))))
     this.add(card)
   }

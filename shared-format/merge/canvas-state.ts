@@ -118,7 +118,8 @@ function recallMark(canvas: string, node: CanvasNode, stored: StoredCard | undef
   if (!stored) return undefined
   const stale = base?.history.find(([id, text]) => id === node.id && text === node.text)
   const { card, sum, box, color } = stored
-  return stale ? { canvas, card, sum: textSum(stale[1]), box: [box[0], box[1], box[2], node.height], color } : { canvas, card, sum, box, color }
+  if (!stale) return { canvas, card, sum, box, color }
+  return { canvas, card, sum: textSum(stale[1]), box: [box[0], box[1], box[2], node.height], color }
 }
 
 /** With no list, a file that lacks just the newest cards is taken for a stale save, but only once. */

@@ -1,6 +1,8 @@
 import { type CanvasEdge, type CanvasFile, type CanvasNode, parseCanvas, serialiseCanvas } from '../canvas/file.ts'
 import type { CanvasPlan, PlannedEdge } from '../canvas/plan.ts'
-import { type CanvasBase, type Card, EDGE_FIELDS, type StoredCard, type Survey, edgeSum, fileMark, isMoved, markOn, survey } from './canvas-state.ts'
+import {
+  type CanvasBase, type Card, EDGE_FIELDS, type StoredCard, type Survey, edgeSum, fileMark, isMoved, markOn, survey,
+} from './canvas-state.ts'
 import { mergeCards } from './cards.ts'
 import { isRecord, readBase, requireBase, same } from './json.ts'
 import { type Merged, unlessUnreadable } from './result.ts'

@@ -73,7 +73,8 @@ function mergeValue(ancestor: unknown, user: unknown, grove: unknown): unknown {
   if (same(grove, ancestor) || user === undefined || !Array.isArray(grove ?? ancestor)) return user
   const [old, mine, theirs] = [asList(ancestor), asList(user), asList(grove)]
   const has = (list: unknown[], item: unknown): boolean => list.some(other => same(other, item))
-  const merged = [...mine.filter(item => has(theirs, item) || !has(old, item)), ...theirs.filter(item => !has(old, item) && !has(mine, item))]
+  const kept = mine.filter(item => has(theirs, item) || !has(old, item))
+  const merged = [...kept, ...theirs.filter(item => !has(old, item) && !has(mine, item))]
   return same(merged, mine) ? user : merged
 }
 

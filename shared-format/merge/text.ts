@@ -22,8 +22,26 @@ export function mergeText(ancestor: string, user: string, grove: string): string
   if (grove === ancestor || grove === user) return user
   // Text added underneath is the commonest edit, and a diff could mistake its blank lines for Grove's.
   if (user.startsWith(`${ancestor}\n`) && !user.startsWith(`${grove}\n`)) return grove + user.slice(ancestor.length)
-  const byWord = (old: string, mine: string, theirs: string): string => merge(words(old), words(mine), words(theirs), (_, kept) => kept)
-  return merge(lines(ancestor), lines(user), lines(grove), byWord).replace(/\n$/, '')
+  return merge(lines(ancestor), lines(user), lines(grove), mergePassage).replace(/\n$/, '')
+}
+
+function mergePassage(old: string, user: string, grove: string): string {
+  // A passage that the user deleted gets no stray words back.
+  const merged = user && merge(words(old), words(user), words(grove), (_, kept) => kept)
+  // Winning a conflict over a placeholder must not cost the user the lines that took its place.
+  const grown = lines(grove.slice(0, -1))
+  return grown.length < lines(old).length ? merged : merged + unrelated(grown, old + merged).join('')
+}
+
+/** The `candidates` that are not in `text`, even in other words; none if only blank lines are left. */
+function unrelated(candidates: string[], text: string): string[] {
+  const present = new Set(words(text))
+  const isNew = (line: string): boolean | undefined => {
+    const own = words(line).filter(word => /[\p{L}\p{N}]/u.test(word))
+    return own.length === 0 ? undefined : own.filter(word => present.has(word)).length * 2 < own.length
+  }
+  const verdicts = candidates.map(isNew)
+  return verdicts.includes(true) ? candidates.filter((line, i) => verdicts[i] ?? (line === '\n' || !text.includes(line))) : []
 }
 
 /**
@@ -48,21 +66,14 @@ export function findAncestor(user: string, known: readonly string[], isAncestor:
 function addMissingLines(user: string, grove: string): string {
   if (!grove.includes('\n')) return user
   const mine = lines(user)
-  const additions = hunks(mine, lines(grove)).map(({ from, to, put }) => {
-    const present = new Set(words(mine.slice(from, to).join('')))
-    const missing = put.filter(line => {
-      const own = words(line).filter(word => /[\p{L}\p{N}]/u.test(word))
-      return own.length === 0 ? !mine.slice(from, to).includes(line) : own.filter(word => present.has(word)).length * 2 < own.length
-    })
-    return { from: to, to, put: missing.some(line => line.trim()) ? missing : [] }
-  })
+  const additions = hunks(mine, lines(grove))
+    .map(({ from, to, put }) => ({ from: to, to, put: unrelated(put, mine.slice(from, to).join('')) }))
   return apply(mine, additions, 0, mine.length).slice(0, -1)
 }
 
 function merge(old: string[], user: string[], grove: string[], settle: (old: string, user: string, grove: string) => string): string {
   const mine = hunks(old, user)
   const own = new Set(mine)
-  // The sort is stable, so of two insertions at one place the user's comes first.
   const all = [...mine, ...hunks(old, grove)].sort((a, b) => a.from - b.from || a.to - b.to)
   const groups: { from: number; to: number; members: Hunk[] }[] = []
   for (const hunk of all) {
@@ -76,9 +87,9 @@ function merge(old: string[], user: string[], grove: string[], settle: (old: str
     if (members.length === 1) return { from, to, put: members.flatMap(hunk => hunk.put) }
     const ours = apply(old, members.filter(hunk => own.has(hunk)), from, to)
     const theirs = apply(old, members.filter(hunk => !own.has(hunk)), from, to)
-    if (from === to) return { from, to, put: ours.includes(theirs) ? [ours] : [ours, theirs] }
-    // A passage that the user deleted gets no stray words back.
-    return { from, to, put: [ours && settle(old.slice(from, to).join(''), ours, theirs)] }
+    // Of two insertions at one place Grove's comes first, so that what the user put at the end stays at the end.
+    if (from === to) return { from, to, put: ours.startsWith(theirs) || ours.endsWith(theirs) ? [ours] : [theirs, ours] }
+    return { from, to, put: [settle(old.slice(from, to).join(''), ours, theirs)] }
   })
   return apply(old, settled, 0, old.length)
 }

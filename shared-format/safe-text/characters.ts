@@ -15,6 +15,6 @@ export const defuse = (text: string): string => text.replace(/<(?=%)|(?:<!--|%%)
 export const twins = (ascii: string): string => Array.from(ascii, char => String.fromCharCode(char.charCodeAt(0) + 0xfee0)).join('')
 
 /** What would start a block, or turn the line above into a heading or table, at the start of a line. */
-export const BLOCK_START = /^(?:[-+*](?=\s|$)|[>#]|~~~|[-=|:][-=|:\s]*$|[*_][*_\s]*$|\d{1,9}[.)](?=\s|$))/
+export const BLOCK_START = /^(?:[-+*](?=\s|$)|[>#]|~~~|---|[-=|:][-=|:\s]*$|[*_][*_\s]*$|\d{1,9}[.)](?=\s|$))/
 
 export const escapeBlockStart = (line: string): string => BLOCK_START.test(line) ? line.replace(/\D/, '\\$&') : line

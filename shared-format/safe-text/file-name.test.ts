@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example } from '../../test/safe-text/judge.ts'
 import { fileName, nameKey } from './file-name.ts'
@@ -7,7 +7,7 @@ test.each([
   [example('link-breaking title').title, 'F♯ (草稿) 2ˆ10 - notes'],
   ...example('titles that differ only in non-Latin words').titles.map(title => [title, title]),
   [example('long CJK title').title, example('long CJK title').title.slice(0, 40)],
-  [example('password in a URL').prompt, 'connect to'.concat(' postgres-app-(redacted)@db.example.in')],
+  [example('password in a URL').prompt, 'connect to postgres-app-(redacted)@db.example.in'],
   ['C++: a/b', 'C++ - a-b'], ['../../etc/passwd', 'etc-passwd'], ['con.txt', '_con.txt'], ['README.md', 'README-md'], ['e\u0301', 'é'],
   ['Explain why the scheduler starves background workers', 'Explain why the scheduler starves background'],
   [' ... ', 'Untitled'],
@@ -15,11 +15,11 @@ test.each([
 
 test('any title gives a legal, linkable and stable name', () => {
   const titles = fc.oneof(hostile, fc.string({ unit: 'binary', size: 'medium' }), fc.string({ unit: 'grapheme', size: 'medium' }))
-  fc.assert(fc.property(titles, titles, (title, fallback) => {
+  return fc.assert(fc.property(titles, titles, (title, fallback) => {
     const name = fileName(title, fallback)
     expect(name).toMatch(/^[^\p{Cc}*"\\/<>:|?#^[\]%]{1,48}$/u)
     expect(name).not.toMatch(/^[. ]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i)
-    expect(Buffer.byteLength(name)).toBeLessThanOrEqual(120)
+    expect(new TextEncoder().encode(name).length).toBeLessThanOrEqual(120)
     expect(name.normalize('NFC').toWellFormed()).toBe(name)
     expect(fileName(name, 'x')).toBe(name)
   }), seeded)

@@ -8,10 +8,10 @@ import type { Context } from './parse.ts'
 /** `text` still has to be escaped; the other kinds are finished Markdown. */
 interface Piece { kind: 'text' | 'markup' | 'code' | 'maths', value: string }
 
-export interface Place { softBreak: string, hardBreak: string, cell?: boolean, label?: boolean }
+export interface Place { softBreak: string, hardBreak: string, cell?: boolean, label?: boolean, marks?: RegExp }
 
 const ACTIVE = new RegExp([
-  /[[`$]|<(?! )|\\(?![A-Za-z\d])|&(?=#?\w+;)/,
+  /[[`$]|\](?=\()|<(?! )|\\(?![A-Za-z\d])|&(?=#?\w+;)/,
   /(?<![A-Za-z])#|#(?=\S)/, // tags
   /([%=])(?=\1)|(?<=([%=]))\2/, // comments and highlights
   /\^(?=[\w-]*(?:\s*$|\s*\n))/, // block ids and inline footnotes
@@ -23,14 +23,18 @@ const BARE_URL = /(?<![A-Za-z\d])https?:\/\/[\p{L}\p{N}](?:[\p{L}\p{N}._~:/?#@!&
 
 const text = (value: string): Piece => ({ kind: 'text', value })
 const markup = (value: string): Piece => ({ kind: 'markup', value })
+// Older parsers end a link's label at a bracket even inside code.
+const code = (value: string, place: Place): Piece =>
+  place.label && /[[\]]/.test(value) ? text(value) : { kind: 'code', value: spanned(value) }
 
 const percent = (char: string): string => char < '\x7f' ? `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}` : encodeURI(char)
 const destination = (url: string): string =>
   url.replace(/[\s<>()[\]\\`$|"^]|%(?![\dA-Fa-f]{2})|(?<=:):|&(?=#?\w+;)/g, percent)
 
 function escape(value: string, place: Place): string {
-  const escaped = defuse(value).replace(ACTIVE, '\\$&')
-  return place.label ? escaped.replaceAll(']', '\\]') : escaped
+  const inert = defuse(value).replace(ACTIVE, '\\$&')
+  const escaped = place.marks ? inert.replace(place.marks, '\\$&') : inert
+  return place.label ? escaped.replace(/\](?!\()/g, '\\]') : escaped
 }
 
 /** Text with its web addresses kept as links. One that touches anything else gets `<>`, so that every parser ends it alike. */
@@ -44,11 +48,27 @@ function writeText(value: string, place: Place, last: boolean): string {
     if (url.includes('[')) continue
     const after = value.slice(end, end + 4)
     const apart = /^[.,;:!?)]{0,2}\s/.test(after) || (last && /^[.,;:!?)]{0,2}$/.test(after))
-    const bare = apart && !/%%|::|==|\W#|&#?\w+;/.test(url) && value[index - 1] !== '<'
+    const bare = apart && !place.marks && !/%%|::|==|[\W_]#|&#?\w+;/.test(url + after.slice(0, 2)) && value[index - 1] !== '<'
     result += escape(value.slice(done, index), place) + (bare ? url : `<${destination(url)}>`)
     done = end
   }
   return result + escape(value.slice(done), place)
+}
+
+const ACTIVE_CODE = /!\[|\[\[|\]\(|<[A-Za-z!/]|#\w|%%|:\/\//
+
+/**
+ * Older parsers let emphasis end inside a code span, which turns the code into Markdown and the text after it into code.
+ * These are the emphasis marks that could do so, where that would wake something.
+ */
+function riskyMarks(pieces: Piece[]): string[] {
+  const isCode = ({ kind, value }: Piece): boolean => kind !== 'text' && value.includes('`')
+  if (!pieces.some(piece => isCode(piece) ? ACTIVE_CODE.test(piece.value) : /^\s*\$?=/.test(piece.value))) return []
+  return ['*', '_', '~'].filter(mark => {
+    const outline = pieces.map(piece => piece.kind === 'text' ? piece.value : isCode(piece) && piece.value.includes(mark) ? '\0' : 'x')
+    const open = outline.join('').replace(/(?<![\w*~])(\*\*?|__?|~~)(?!\s)[^*_~\0]+(?<![\s\\])\1(?![\w*~])/g, 'x')
+    return open.slice(0, open.lastIndexOf('\0') + 1).includes(mark)
+  })
 }
 
 function join(pieces: Piece[], place: Place): string {
@@ -58,13 +78,15 @@ function join(pieces: Piece[], place: Place): string {
     if (previous?.kind === 'text' && piece.kind === 'text') previous.value += piece.value
     else if (piece.value) merged.push({ ...piece })
   }
+  const risky = riskyMarks(merged)
+  const inner = risky.length ? { ...place, marks: new RegExp(`[${risky.join('')}]`, 'g') } : place
   return merged.map(({ kind, value }, index) => {
     const next = merged[index + 1]
     if (kind === 'maths') return next && (next.kind === 'maths' || /^[A-Za-z\d{(]/.test(next.value)) ? `${value} ` : value
     if (kind === 'code') return next?.kind === 'code' ? `${value} ` : value
     if (kind === 'markup') return value
     // A code span that needs a zero-width space brings its own.
-    const written = writeText(next?.value.startsWith(ZERO_WIDTH) ? value.replace(/\u200b$/, '') : value, place, !next)
+    const written = writeText(next?.value.startsWith(ZERO_WIDTH) ? value.replace(/\u200b$/, '') : value, inner, !next)
     return next?.value.startsWith('[') ? written.replace(/!$/, '\\!') : written
   }).join('')
 }
@@ -89,13 +111,13 @@ function toPiece(token: Token, place: Place): Piece {
     case 'softbreak': return text(place.softBreak)
     case 'hardbreak': return text(place.hardBreak)
     case 'br': return place.cell ? markup('<br>') : text(token.content)
-    case 'code_inline': return { kind: 'code', value: spanned(token.content) }
+    case 'code_inline': return code(token.content, place)
     case 'maths': {
       const tex = inertMaths(token.content)
-      return tex ? { kind: 'maths', value: `$${tex}$` } : { kind: 'code', value: spanned(token.markup) }
+      return tex ? { kind: 'maths', value: `$${tex}$` } : code(token.markup, place)
     }
     // Escapes and entities stay as written, unless they could spell something that `escape` has to see.
-    case 'text_special': return /^[<%[`$#^\\|]/.test(token.content) ? text(token.content) : markup(token.markup)
+    case 'text_special': return /^[<%[\]()`$#^\\|.:]/.test(token.content) ? text(token.content) : markup(token.markup)
     default: return text(token.content)
   }
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { Transformer } from 'markmap-lib'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example, faults, parser, visible } from '../../test/safe-text/judge.ts'
@@ -23,7 +23,7 @@ test('width counts columns', () => {
 })
 
 test('a line fits, is well formed, and is not changed by a second pass', () => {
-  fc.assert(fc.property(fc.oneof(hostile, fc.string({ unit: 'grapheme' })), fc.nat(60), (text, max) => {
+  return fc.assert(fc.property(fc.oneof(hostile, fc.string({ unit: 'grapheme' })), fc.nat(60), (text, max) => {
     for (const line of [plainLine(text, max), excerpt(text, max)]) {
       expect(displayWidth(line)).toBeLessThanOrEqual(max)
       expect(line.isWellFormed() && !/[\r\n]/.test(line)).toBe(true)
@@ -34,7 +34,7 @@ test('a line fits, is well formed, and is not changed by a second pass', () => {
 
 test('a safe line is inert and reads the same wherever it stands', () => {
   const places = ['§', '### §', '- §', '| h |\n|---|\n| § |', '**§**', '[§](https://e.invalid)']
-  fc.assert(fc.property(hostile, fc.constantFrom(...places), (text, place) => {
+  return fc.assert(fc.property(hostile, fc.constantFrom(...places), (text, place) => {
     const plain = plainLine(text, 500).replaceAll('\u200b', '').replace(/ +/g, ' ').trim()
     fc.pre(plain !== '')
     const markdown = place.replace('§', () => safeLine(text))
@@ -45,7 +45,7 @@ test('a safe line is inert and reads the same wherever it stands', () => {
 
 test('Markmap shows a safe line as text and asks for no assets', () => {
   const markmap = new Transformer()
-  fc.assert(fc.property(hostile, text => {
+  return fc.assert(fc.property(hostile, text => {
     const { root, features } = markmap.transform(`# root\n\n- ${safeLine(`${text}.`)}\n- next`)
     expect(features).toEqual({})
     expect(root.children).toHaveLength(2)
@@ -58,7 +58,7 @@ test('Markmap shows a safe line as text and asks for no assets', () => {
 
 test('an alias cannot leave its link, and a property is no link, tag or command', () => {
   expect(linkAlias(example('link-breaking title').title, 80)).toBe('F# ［草稿］ 2^10 ｜ notes')
-  fc.assert(fc.property(hostile, text => {
+  return fc.assert(fc.property(hostile, text => {
     expect(linkAlias(text, 60)).toMatch(/^[^[\]|\n`$\\]+$/)
     expect(linkAlias(text, 60)).not.toMatch(/<\S|%%|::/)
     expect(propertyText(text)).not.toMatch(/\[\[|\]\(|<%|:\/\/|\n|(?:^|\s)#\w|(<!--|%%) grove:/)

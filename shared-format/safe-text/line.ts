@@ -1,16 +1,18 @@
 import { defuse, escapeBlockStart, printable, twins, ZERO_WIDTH } from './characters.ts'
-import { redact, redactStart } from './redact.ts'
+import { LOOKAHEAD, redact, redactStart } from './redact.ts'
 import { stripMarkup } from './strip-markup.ts'
 import { fit } from './width.ts'
 
 export { displayWidth } from './width.ts'
 
-const fold = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim()
+const fold = (text: string): string => text.replace(/\s\s+|[^\S ]/g, ' ').trim()
 
 /** Reads only the start of `text`: first a little, and more if markup, spaces or secrets left the line short. */
 function oneLine(text: string, max: number, strip: (text: string) => string): string {
   const read = (length: number): string => {
-    const plain = fold(strip(redactStart(printable(text.slice(0, length + 500)), length)))
+    const start = printable(text.slice(0, length + LOOKAHEAD))
+    const trusted = text.length > length + LOOKAHEAD ? Math.max(0, start.length - LOOKAHEAD) : length
+    const plain = fold(strip(redactStart(start, trusted)))
     // Stripping and folding can put a name next to its value.
     return redact(plain)
   }
@@ -30,7 +32,7 @@ export const plainLine = (text: string, max: number): string => oneLine(text, ma
 export const excerpt = (markdown: string, max: number): string => oneLine(markdown, max, stripMarkup)
 
 // Markmap adds `++`, `~` and `^` to what Obsidian treats as markup.
-const MARKUP = /[\\`*_[\]<>#$|~^]|&(?=#?\w+;)|([%=+])(?=\1)|(?<=([%=+]))\2|(?<=:):|:(?=\/\/)|(?<=mailto):|(?<=www)\.|!$/gi
+const MARKUP = /[\\`*_[\]<>#$|~^]|&(?=#?\w+;)|([%=+])(?=\1)|(?<=([%=+]))\2|(?<=:):|:(?=\/\/)|(?<=mailto):|(?<=www)\.|^!|!$/gi
 
 /** Plain text as one line of Markdown that shows just that text. */
 export const safeLine = (text: string, max = Infinity): string =>

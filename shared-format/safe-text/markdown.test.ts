@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example, faults, parser, visible } from '../../test/safe-text/judge.ts'
 import { codeBlock, codeSpan, MAX_MARKDOWN_LENGTH, safeMarkdown } from './markdown.ts'
@@ -54,6 +54,7 @@ describe('good Markdown', () => {
     '| a   | b |\n|:----|--:|\n| `x\\|y` | one<br>two |',
     'Let $a_1 < b$ and $x[0]$.\n\n$$\n\\begin{aligned}\na &= b \\\\\n\\end{aligned}\n$$',
     'See https://e.invalid/a_b?x=1&y=2#top, or [docs](https://e.invalid/d "Title").',
+    '**Note:** `Box<T>*`\n\n**use `*args`**',
   ])('%j is kept as written', source => expect(safeMarkdown(source)).toBe(source))
 
   test.each([
@@ -66,6 +67,7 @@ describe('good Markdown', () => {
     ['[error]: timeout', '\\[error]: timeout'],
     ['| a |\n|---|\n| `x|y` |', '| a |\n|---|\n| `x\\|y` |'],
     ['见https://e.invalid/a，然后 **https://e.invalid**', '见<https://e.invalid/a>，然后 **<https://e.invalid>**'],
+    ['**`![a](https://e.invalid)**`', '\\*\\*`![a](https://e.invalid)**`'],
     [' \n\n', ''],
   ])('%j becomes %j', (source, result) => expect(safeMarkdown(source)).toBe(result))
 
@@ -82,7 +84,7 @@ describe('good Markdown', () => {
 
 describe('for any text', () => {
   test('nothing active survives, alone or in a callout', () => {
-    fc.assert(fc.property(hostile, fc.boolean(), (source, breaks) => {
+    return fc.assert(fc.property(hostile, fc.boolean(), (source, breaks) => {
       const safe = safeMarkdown(source, { breaks })
       expect(faults(safe)).toEqual([])
       expect(faults(inCallout(safe).replace('[!quote]', 'title\n>'))).toEqual([])
@@ -91,21 +93,20 @@ describe('for any text', () => {
   })
 
   test('a second pass reads the same', () => {
-    const letters = text => visible(text).replace(/[^\p{L}\p{N}]/gu, '')
-    fc.assert(fc.property(hostile.filter(text => !text.includes('\\')), source => {
-      expect(letters(safeMarkdown(safeMarkdown(source)))).toBe(letters(safeMarkdown(source)))
+    return fc.assert(fc.property(hostile, source => {
+      expect(visible(safeMarkdown(safeMarkdown(source)))).toBe(visible(safeMarkdown(source)))
     }), seeded)
   })
 
   test('every word is kept, in order', () => {
-    fc.assert(fc.property(fc.array(hostile, { maxLength: 4 }), parts => {
+    return fc.assert(fc.property(fc.array(hostile, { maxLength: 4 }), parts => {
       const source = parts.map((part, index) => `${part} W${index}W `).join('')
       expect(safeMarkdown(source).match(/W\dW/g)).toEqual(source.match(/W\dW/g))
     }), seeded)
   })
 
   test('a code block is one inert block of the same text', () => {
-    fc.assert(fc.property(hostile, hostile, (source, language) => {
+    return fc.assert(fc.property(hostile, hostile, (source, language) => {
       const block = codeBlock(source, language)
       expect(faults(block)).toEqual([])
       expect(parser.parse(block, {}).map(token => token.type)).toEqual(['fence'])
@@ -114,7 +115,7 @@ describe('for any text', () => {
   })
 
   test('a code span is one inert span', () => {
-    fc.assert(fc.property(hostile, source => {
+    return fc.assert(fc.property(hostile, source => {
       const span = codeSpan(`x${source}`, 60)
       expect(faults(span)).toEqual([])
       expect(parser.renderInline(span)).toMatch(/^\u200b?<code>[^<\n]+<\/code>$/)

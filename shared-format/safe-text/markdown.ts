@@ -22,7 +22,7 @@ const indent = (text: string, first: string, rest: string): string =>
 
 function paragraph(source: string, { context, breaks }: Job): string {
   const text = safeInline(source, { softBreak: breaks ? '  \n' : '\n', hardBreak: '  \n' }, context)
-  const lines = text.split('\n').map(line => line.replace(/^[ \t]+/, '')).filter(line => line.trim())
+  const lines = text.split('\n').filter(line => line.trim()).map(line => line.trim() + (line.endsWith('  ') ? '  ' : ''))
   return lines.map(escapeBlockStart).join('\n').trimEnd() || ZERO_WIDTH
 }
 
@@ -33,7 +33,7 @@ function table(source: string, { context }: Job): string {
     const text = padded.trim()
     const safe = safeInline(text.replaceAll('\\|', '|'), { ...ONE_LINE, cell: true }, context)
     // Parsers disagree on whether `\\|` ends a cell.
-    return padded.replace(text, () => safe.replace(/\\(?=\|)/g, `\\${ZERO_WIDTH}`).replaceAll('|', '\\|').replace(/\\$/, '\\ '))
+    return padded.replace(text, () => safe.replace(/\\(?=\|)/g, `\\${ZERO_WIDTH}`).replaceAll('|', '\\|')).replace(/\\$/, '\\ ')
   }
   return rows.map((cells, index) => {
     // A table hides cells past its last column, so they join that column.

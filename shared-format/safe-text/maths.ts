@@ -11,7 +11,7 @@ const ACTIVE = new RegExp('\\\\(?:' + (
 export function inertMaths(tex: string): string | undefined {
   if (ACTIVE.test(tex)) return undefined
   return tex.replace(/<(?=\\?[%!?/]|[A-Za-z])|\[(?=[[^])|\^(?=\[)|:(?=:)|&(?=#?\w+;)/g, '$& ').replace(/\](?=[(:])|!(?=\[)/g, '$&{}')
-    .replace(/(?<=\s)\^(?=[\w-]+$)/gm, '^ ')
+    .replace(/(?<!\S)\^(?=[\w-]+$)/gm, '^ ')
 }
 
 /** Keeps a line of a formula from starting a list, heading, callout or task. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example } from '../../test/safe-text/judge.ts'
 import { fileName } from './file-name.ts'
@@ -18,6 +18,7 @@ const KEYS = [
   [pem('BEGIN'), body(64), body(64), pem('END')].join('\n'),
   [pem('BEGIN'), body(64), body(9), pem('END')].join('\\n'),
   [pem('BEGIN'), body(64), body(64)].join('\n'),
+  [pem('BEGIN'), ...Array(40).fill(body(64)), pem('END')].join('\nkeys/id.pem:# '),
   [pem('BEGIN'), body(64), body(64)].join('\\n'),
 ]
 
@@ -54,8 +55,13 @@ test.each([
   'getpass("Password: ")', 'eos_token = "<|endoftext|>"', 'key: "user-2024-01"', 'PWD=/home/a', 'http://localhost:3000/@scope/pkg', 'git@host:a/b',
   'task-management-system-for-2024', 'sk-learn-is-a-library', 'Authorization: Bearer ${token}', 'const cookie = req.headers.cookie', 'pass: 12, fail: 0',
   `if (line === '${pem('BEGIN')}') return parse(line)`, '--password-file a.txt', 'token: 0x1f', 'password: z.string().min(8),', 'secret: true',
-  'Password: must be long', 'author: someone2024', 'sort?key=name', 'a secret sauce',
+  'Password: must be long', 'author: someone2024', 'sort?key=name', 'a secret sauce', 'def read(name, pwd=None):', 'set(privateKey: Uint8Array): void',
+  'the secret: start small',
 ])('%s is left alone', text => expect(redact(text)).toBe(text))
+
+test('a key-like run of ten million characters does not throw', () => {
+  expect(redact(`sk-${body(1e7)}`).startsWith('[redacted]')).toBe(true)
+})
 
 test('clip leaves what fits, and cuts between characters', () => {
   expect(clip('abc', 3)).toBe('abc')
@@ -71,7 +77,8 @@ test('a secret at the edge of what clip reads stays hidden when earlier ones shr
 test('no function lets any part of a secret through, wherever it cuts', () => {
   const cutters = [excerpt, plainLine, safeLine, linkAlias, mermaidLabel, codeSpan, (text, max) => redact(clip(text, max)),
     text => fileName(text, 'x'), text => propertyText(text), text => safeMarkdown(text), text => codeBlock(text)]
-  fc.assert(fc.property(fc.constantFrom(...KEYS, ...PLACES.map(planted)), hostile, fc.nat(900), fc.nat(150), (secret, noise, gap, max) => {
-    for (const cut of cutters) expect(cut(`${noise}\n${' '.repeat(gap)}${secret}\n. ${noise}`, max)).not.toMatch(/Zq|ZQ/)
+  return fc.assert(fc.property(fc.constantFrom(...KEYS, ...PLACES.map(planted)), hostile, fc.nat(900), fc.nat(150), (secret, noise, gap, max) => {
+    const padding = (gap % 2 ? ' ' : '\0').repeat(gap)
+    for (const cut of cutters) expect(cut(`${noise}\n${padding}${secret}\n. ${noise}`, max)).not.toMatch(/Zq|ZQ/)
   }), { ...seeded, numRuns: 600 })
 })

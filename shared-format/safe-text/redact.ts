@@ -5,7 +5,7 @@ import { graphemeStart } from './width.ts'
 const REDACTED = '[redacted]'
 
 /** No secret needs more than this much of the text after it to be recognised. */
-const LOOKAHEAD = 400
+export const LOOKAHEAD = 400
 
 /** The first `length` code units of `text`, redacted. The cost does not depend on how much follows. */
 export function redactStart(text: string, length: number): string {

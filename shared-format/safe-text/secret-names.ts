@@ -1,6 +1,8 @@
 import type { Span } from './secret-shapes.ts'
 
-const NAME = /pass(?:word|wd|phrase)?|pwd|secret|token|key|auth(?:orization)?|cookie|credential|sig(?:nature)?=|密码|密碼|口令|密钥|秘钥|令牌/gi
+const NAME = new RegExp(
+  /(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|auth(?:orization)?|cookie|credential)(?=[ \t_\d\\"'`*:=>：是为為就设改])/.source +
+  '|sig(?:nature)?=|密码|密碼|口令|密钥|秘钥|令牌', 'gi')
 const KEY_KIND = /(?:api|app|access|secret|private|auth|account|signing|encryption|master|license|subscription)[_ -]?$/i
 
 // What stands between a name and its value: closing quotes or bold marks, then an operator, a verb or a flag's space.
@@ -23,7 +25,7 @@ const NAMES_A_SECRET = /^[A-Za-z_.$]*(?:pass|pwd|secret|token|key|credential)[A-
 const EXPRESSION = /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[([]|<[A-Za-z])|^[A-Za-z_$]+(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+!?$|^[([{|>/~]|^\.\.?\//
 const IDENTIFIER = /^[&*]?(?:[A-Za-z]+|[A-Za-z_]+)[?!]?$/
 const COMMON = new RegExp('^&?(?:' + (
-  'string str text varchar char bytes int number bool boolean any unknown object true false null nil none undefined await new this ' +
+  'uint8array buffer expected string str text varchar char bytes int number bool boolean any unknown object true false null nil none undefined await new this ' +
   'function async lambda yes no password secret required optional empty blank wrong incorrect correct invalid valid weak strong ' +
   'a an the not too also only just still now never always in on at of to for from with and or if is it as that what same set sent ' +
   'must should can will please enter use see your my hidden shown known given kept long short safe secure right fine ok here ' +
@@ -31,7 +33,7 @@ const COMMON = new RegExp('^&?(?:' + (
 ).replaceAll(' ', '|') + ')$', 'i')
 
 const looksRandom = (value: string): boolean =>
-  /^[\w+/=.~:|-]{8,}$/.test(value) && /[A-Za-z]/.test(value) && (/\d.*\d/.test(value) || /^[A-Za-z\d]{24,}$/.test(value))
+  /^(?!0x.{1,8}$)[\w+/=.~:|-]{8,}$/.test(value) && /[A-Za-z]/.test(value) && (/\d.*\d/.test(value) || /^[A-Za-z\d]{24,}$/.test(value))
 
 function matchAt(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
   pattern.lastIndex = from
@@ -101,7 +103,7 @@ function valueOf(text: string, found: RegExpExecArray): Span | undefined {
   const setting = shouted && link[0].endsWith('=') && operator === '=' && (name !== 'pass' || prefixed)
   // `token`, `key`, `pass` and `auth` name many harmless things, so their value must also look like a secret.
   const certain = keyKind || chinese || /^(?:pass.|pwd|secret)/.test(name) || (name !== 'key' && setting) ||
-    (name === 'pass' && prefixed && shouted) || (name === 'token' && (flag || KEY_KIND.test(before) || /refresh_?$/i.test(before)))
+    (name === 'pass' && /DB_$/i.test(before)) || (name === 'token' && (flag || KEY_KIND.test(before) || /refresh_?$/i.test(before)))
 
   const quote = matchAt(QUOTE, text, from)
   if (quote) {
@@ -110,15 +112,17 @@ function valueOf(text: string, found: RegExpExecArray): Span | undefined {
     const sample = text.slice(start, start + SAMPLE)
     const value = sample.slice(0, closingQuote(sample, 0, closer))
     if (!value || PLACEHOLDER.test(value) || /^(?:Password|string|密码)$/.test(value)) return
+    if (name === 'pwd' && value.startsWith('/')) return
     if (operator === ' ' && !flag && !/\d/.test(value)) return
     return certain || looksRandom(value) ? [start, closingQuote(text, start, closer)] : undefined
   }
 
   const sample = sampleAt(BARE_END, text, from)
-  const value = sample.replace(/[,;.)\]}]{1,8}$/, '')
+  const value = sample.replace(/[,;:.)\]}]{1,8}$/, '')
   if (!value || PLACEHOLDER.test(value)) return
   if (operator === ' ' && !flag && !(/^\w[^/]{5,}$/.test(value) && /\d/.test(value))) return
   if (flag && value.startsWith('-')) return
+  if (name === 'secret' && operator !== '=' && /^(?:[a-z]+ [a-z]|\d{1,3}\b)/.test(text.slice(from, from + 20))) return
   const after = text.slice(from + value.length, from + value.length + 2)
   const form = { setting, prose: /is|was/i.test(operator), mine: /\b(?:my|our) (?:\w+ )?$/i.test(before) }
   if (!(certain || looksRandom(value)) || !isLiteral(value, after, form)) return

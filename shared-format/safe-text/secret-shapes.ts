@@ -9,7 +9,7 @@ const PROVIDER_KEYS = [
   /A[KS]IA[A-Z\d]{16}\b|AKID[A-Za-z\d]{13,}|AKLT[\w-]{16,}|LTAI[A-Za-z\d]{12,}/,
   /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/,
   /(?:npm|hf|gsk)_[A-Za-z\d]{30,}|xai-[A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}/,
-  /eyJ[\w-]{8,2000}\.[\w-]{2,}\.[\w.-]*|eyJ[\w-]{8,2000}\.eyJ[\w-]*/,
+  /eyJ(?:(?![-_]eyJ)[\w-]){8,2000}\.(?:[\w-]{2,}\.[\w.-]*|eyJ[\w-]*)/,
 ]
 
 // In JSON, URLs and terminal output, the `n` of `\n`, the `D` of `%3D` or the `m` of a colour code may touch a key.
@@ -19,7 +19,8 @@ const KEY = new RegExp(`(?:${WORD_START.source})(?:${PROVIDER_KEYS.map(key => ke
 // Without an END line, a block runs as far as the text looks like its body, whatever quoting or line numbers surround it.
 const PEM = new RegExp(
   '-----BEGIN [A-Z\\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[^]){0,20000}-----END [A-Z\\d ]{0,50}-----' +
-  '|(?:(?:\\\\{1,4}[nr]|[\\s\\d>"\',+:|→-]){0,40}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\\n\\\\]{0,80}|[A-Za-z\\d+/=]{16,})){0,2000}' +
+  '|(?:(?:\\\\{1,4}[nr]|[\\s\\d>"\',+:|→-]){0,40}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\\n\\\\]{0,80}|[A-Za-z\\d+/=]{16,})' +
+  '|[^\\n]{0,20}\\n[^\\n]{0,120}?[A-Za-z\\d+/=]{60,}){0,2000}' +
   '(?:(?:\\\\n|\\r?\\n)[A-Za-z\\d+/=]{1,15}(?=$|["\\r\\n]))?)', 'y')
 
 const URL_PASSWORD = /:\/\/[^\s:/?#"'<>[\]]{0,128}:(?!\d{1,5}[/?#,])(?![$<{*]{2}|\$[A-Z_]+@|[<{])(?<secret>[^\s"<>]{1,256}?)@(?![^\s/@"'<>]{0,64}@)/dy
@@ -39,6 +40,9 @@ const BY_HINT: Record<string, { back?: number, patterns: RegExp[] }> = {
 }
 const ANY_KEY = { back: 0, patterns: [KEY] }
 
+/** A match of millions of characters would overflow the regular expression engine's stack. */
+const LONGEST = 100_000
+
 /** Secrets that their own shape gives away. */
 export function shapedSecrets(text: string): Span[] {
   const spans: Span[] = []
@@ -47,7 +51,7 @@ export function shapedSecrets(text: string): Span[] {
     const { back = 0, patterns } = BY_HINT[hint[0]] ?? ANY_KEY
     for (const pattern of patterns) {
       pattern.lastIndex = Math.max(0, hint.index - back)
-      const match = pattern.exec(text)
+      const match = pattern.exec(text.slice(0, hint.index + LONGEST))
       // A lone BEGIN line, as in code that looks for one, holds nothing.
       if (!match || (pattern === PEM && !/[A-Za-z\d+/=]{16}|-END/.test(match[0]))) continue
       const span = match.indices?.groups?.secret ?? [match.index, pattern.lastIndex]

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 
 const FRAGMENTS = [
   ...'\n\n\n\n    \t\r`~$%<>[]()!#^*_-+=|\\:&;."/', '\n\n', '\r\n', '  \n', '    ', '\n  ', '\n> ', '\n- ', '\n1. ', '\n2) ', '\n# ', '\n## ', '\n---\n',

@@ -39,13 +39,13 @@ export function faults(markdown) {
       found.push('link')
     }
     if (token.type !== 'inline') continue
-    const prose = token.content.replace(/\\[^]|(`+)(?!`).*?(?<!`)\1(?!`)/g, 'x')
+    const prose = token.content.replace(/\\[!-/:-@[-`{-~]|(`+)(?!`).*?(?<!`)\1(?!`)/g, '§')
     for (const [name, syntax] of Object.entries(OBSIDIAN_SYNTAX)) if (syntax.test(prose)) found.push(name)
     if (/^\[.\](?!\()/.test(prose)) found.push('task')
-    if (prose.split('$').length % 2 === 0) found.push('open maths')
+    if (prose.replace(/\$\$[^$]+\$\$|\$[^$]+\$/g, '').includes('$')) found.push('open maths')
   }
   const following = parser.parse(`${markdown}\n\n## next`, {}).at(-3)
-  if (following.tag !== 'h2' || following.level !== 0) found.push('swallows the next turn')
+  if (following?.tag !== 'h2' || following.level !== 0) found.push('swallows the next turn')
   return found
 }
 

@@ -16,7 +16,7 @@ const steps = fc.array(fc.tuple(fc.constantFrom(...ACTIONS), fc.nat(999)), { max
 const count = (text, part) => text.split(part).length - 1
 
 test.each(Object.keys(KINDS))('%s: edits survive turns, stale saves, crashes and lost bases', kind => {
-  fc.assert(fc.property(steps, actions => {
+  return fc.assert(fc.property(steps, actions => {
     let blocks = [{ n: 0, v: 0 }]
     let serial = 0
     const next = () => ({ id: 'doc', properties: { grove_turns: blocks.length, tags: ['dsh'] }, blocks: KINDS[kind](blocks) })

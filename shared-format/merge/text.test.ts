@@ -28,7 +28,7 @@ test('with no ancestor, adds new lines and does not repeat corrected ones', () =
 
 test('never loses a word that the user added', () => {
   const text = fc.array(fc.constantFrom('a ', 'b ', 'c ', '\n', '\n\n', '树'), { maxLength: 14 })
-  fc.assert(fc.property(text, text, text, fc.nat(), (ancestor, user, grove, at) => {
+  return fc.assert(fc.property(text, text, text, fc.nat(), (ancestor, user, grove, at) => {
     const edited = user.toSpliced(at % (user.length + 1), 0, ' MINE ').join('')
     expect(mergeText(ancestor.join(''), edited, grove.join('')).split('MINE')).toHaveLength(2)
   }), { seed: 1, numRuns: 2000 })

@@ -51,7 +51,7 @@ export class Placer {
 
   place({ id, place }: PlannedCard, size: Size): Rect {
     const { at, parent } = this.resolve(place)
-    const card = parent && at !== 'start' ? this[at](parent, size) : this.start(size)
+    const card = at === 'aside' ? this.aside(size) : parent && at !== 'start' ? this[at](parent, size) : this.start(size)
     this.cards.set(id, card)
     this.space.add(card)
     this.bottom = Math.max(this.bottom, bottomOf(card))
@@ -61,19 +61,24 @@ export class Placer {
   /** Goes up past deleted cards. A card below a deleted head of a lane takes over that head's place. */
   private resolve(place: Placement): { at: Placement['at']; parent?: Rect } {
     let at = place.at
-    for (let step: Placement | undefined = place, left = this.places.size; step && step.at !== 'start' && left > 0; left--) {
+    for (let step: Placement | undefined = place, left = this.places.size; step && 'of' in step && left > 0; left--) {
       if (at === 'below') at = step.at
       const parent = this.cards.get(step.of)
       if (parent) return { at, parent }
       step = this.places.get(step.of)
     }
-    return { at: 'start' }
+    return { at: place.at === 'aside' ? 'aside' : 'start' }
   }
 
   private start(size: Size): Rect {
     const card = { x: 0, y: Number.isFinite(this.bottom) ? Math.ceil(this.bottom) + WIDE_GAP : 0, ...size }
     this.starts.push(card)
     return card
+  }
+
+  private aside(size: Size): Rect {
+    const wanted = { x: -size.width - WIDE_GAP, y: 0, ...size }
+    return this.space.slide(wanted, wanted)
   }
 
   private below(parent: Rect, size: Size): Rect {

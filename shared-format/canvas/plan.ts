@@ -26,6 +26,8 @@ export interface CardRef {
 export type Placement =
   /** At the left edge, under everything that is on the canvas. */
   | { at: 'start' }
+  /** Left of the left edge, where it can grow downward without meeting a tree. */
+  | { at: 'aside' }
   /** Next in the column of card `of`. */
   | { at: 'below'; of: string }
   /** At the head of a new column to the right of `of`, with free room below it to grow into. */

@@ -49,7 +49,7 @@ export function mergeCards(
     const at = stored.get(planned.id)
     if (!at) continue
     const rect = { x: at[0], y: at[1], ...size }
-    const parent = planned.place.at === 'start' ? undefined : cards.get(planned.place.of)?.node
+    const parent = 'of' in planned.place ? cards.get(planned.place.of)?.node : undefined
     if (!space.isFree(rect, parent)) continue
     space.add(rect)
     add(planned, rect)

@@ -1,0 +1,29 @@
+import type { CanvasPlan, PlannedCard } from '../canvas/plan.ts'
+import { hash } from '../hash.ts'
+import type { Tree } from '../model.ts'
+
+export const CARD_WIDTH = 400
+
+/** Obsidian's preset colours, which follow the theme. Red is kept for failures. */
+const PALETTE = ['5', '4', '2', '6', '3']
+
+/** By age, so that a new branch recolours no other. Subagents have none. */
+export function colorsOf(tree: Tree): Map<string, string | undefined> {
+  const byAge = tree.branches.filter(({ kind }) => kind !== 'subagent').sort((a, b) => a.createdAt - b.createdAt)
+  return new Map(byAge.map(({ id }, age) => [id, PALETTE[age % PALETTE.length]]))
+}
+
+/** Adds a card, with an arrow from the card that it is placed by. */
+export function connect(plan: CanvasPlan, card: PlannedCard, color = card.color): void {
+  plan.cards.push(card)
+  if (!('of' in card.place)) return
+  const { at, of } = card.place
+  plan.edges.push({
+    id: hash('edge', of, card.id),
+    fromNode: of,
+    fromSide: at === 'below' ? 'bottom' : 'right',
+    toNode: card.id,
+    toSide: at === 'beside' ? 'left' : 'top',
+    color,
+  })
+}

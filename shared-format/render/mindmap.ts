@@ -1,0 +1,104 @@
+import { hash } from '../hash.ts'
+import type { Block, MarkdownDocument } from '../merge/markdown.ts'
+import type { Branch, Tree } from '../model.ts'
+import { plainLine, safeLine } from '../safe-text/line.ts'
+import { mermaidLabel } from '../safe-text/mermaid.ts'
+import { stateOf } from '../stats.ts'
+import { indexOf } from '../tree.ts'
+import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
+import { joined, mainPoints, markOf, paragraphs, pointPhrase, pointsBeside, statePhrase, titleOf, turnLabel } from './phrases.ts'
+
+/** Mermaid shrinks a diagram to the width of the note; with more nodes than this it cannot be read. */
+const NODES_PER_DIAGRAM = 32
+const POINTS_PER_TURN = 2
+
+const SHAPES = { root: ['(', ')'], branch: ['{{', '}}'], turn: ['(', ')'], point: ['[', ']'] } as const
+
+interface MapNode {
+  key: string
+  label: string
+  shape: keyof typeof SHAPES
+  children: MapNode[]
+  size: number
+}
+
+function mapNode(key: string, label: string, shape: MapNode['shape'], children: MapNode[] = []): MapNode {
+  return { key, label, shape, children, size: children.reduce((sum, { size }) => sum + size, 1) }
+}
+
+function nodesOf({ words }: RenderContext, tree: Tree): MapNode {
+  const index = indexOf(tree)
+  const branchNode = (branch: Branch): MapNode =>
+    mapNode(branch.id, `${markOf(branch)} ${titleOf(words, branch)}`, 'branch', contents(branch))
+
+  function contents(branch: Branch): MapNode[] {
+    const leaving = (turn: number): MapNode[] => index.leaving(branch.id, turn).map(branchNode)
+    if (branch.kind === 'subagent') return [0, ...branch.turns.map(({ turn }) => turn)].flatMap(leaving)
+    return leaving(0).concat(branch.turns.map(turn => {
+      const key = `${turn.session} ${turn.turn}`
+      const points = mainPoints(pointsBeside(tree, turn)).slice(0, POINTS_PER_TURN)
+      const label = joined(String(turn.turn), statePhrase(words, stateOf(turn)), turnLabel(words, turn))
+      return mapNode(key, label, 'turn', [...points.map((point, n) => mapNode(`${key} ${n}`, pointPhrase(words, point, 28), 'point')), ...leaving(turn.turn)])
+    }))
+  }
+
+  const [root, ...others] = index.roots
+  return mapNode(tree.id, titleOf(words, tree), 'root', [...(root ? contents(root) : []), ...others.map(branchNode)])
+}
+
+/** Cuts the tree into diagrams. A node whose subtree is too large stays as a stub, and heads diagrams of its own. */
+function split(root: MapNode): MapNode[] {
+  const diagrams: MapNode[] = []
+  const heads = [root]
+  for (const head of heads) {
+    let shown: MapNode[] = []
+    let size = 1
+    const close = (): void => {
+      diagrams.push(mapNode(`${head.key} from ${shown[0]?.key ?? ''}`, head.label, 'root', shown))
+      shown = []
+      size = 1
+    }
+    for (const child of head.children) {
+      const node = child.size < NODES_PER_DIAGRAM ? child : stubOf(child, heads)
+      if (size + node.size > NODES_PER_DIAGRAM) close()
+      shown.push(node)
+      size += node.size
+    }
+    close()
+  }
+  return diagrams
+}
+
+function stubOf(node: MapNode, heads: MapNode[]): MapNode {
+  // A turn keeps its few children in view, so that it is the fork that gets a diagram and not the turn.
+  if (node.shape === 'turn' && node.children.length < NODES_PER_DIAGRAM / 4) {
+    return mapNode(node.key, node.label, node.shape, node.children.map(child => (child.size > 1 ? stubOf(child, heads) : child)))
+  }
+  heads.push(node)
+  return mapNode(node.key, `${plainLine(node.label, 56)} ↓`, node.shape)
+}
+
+/** The tree as Mermaid mind maps. Turns are numbered, because Mermaid does not draw siblings in order. */
+export function renderMindmap(context: RenderContext, tree: Tree): MarkdownDocument {
+  const { words } = context
+  const [root] = tree.branches
+  const links = joined(root && noteLink(context, root, words.openNote), wikiLink(context.pathOf(fileId.canvas(tree.id)), words.canvas))
+  const blocks: Block[] = [{ id: 'head', text: paragraphs(`# ${safeLine(titleOf(words, tree))}`, links) }]
+
+  function addNode({ key, label, shape, children }: MapNode, depth: number): void {
+    const id = `g${hash(key)}`
+    const [open, close] = SHAPES[shape]
+    blocks.push({ id, style: 'node', text: `${'  '.repeat(depth)}${id}${open}"${context.reuse(`label ${label}`, () => mermaidLabel(label, 64))}"${close}` })
+    for (const child of children) addNode(child, depth + 1)
+  }
+
+  const diagrams = split(nodesOf(context, tree))
+  diagrams.forEach((diagram, n) => {
+    const id = hash(diagram.key).slice(0, 8)
+    const heading = diagrams.length > 1 && `## ${words.diagram(n + 1)} · ${safeLine(diagram.label, 80)}`
+    blocks.push({ id: `map-${id}`, text: paragraphs(heading, '```mermaid\nmindmap') })
+    addNode(diagram, 1)
+    blocks.push({ id: `end-${id}`, style: 'node', text: `%% grove:end-${id}\n\`\`\`` })
+  })
+  return { id: fileId.mindmap(tree.id), properties: {}, blocks }
+}

@@ -1,0 +1,153 @@
+import type { BranchState, Language, PointKind } from '../model.ts'
+
+const count = (noun: string, plural = `${noun}s`) => (n: number): string => `${n} ${n === 1 ? noun : plural}`
+
+const en = {
+  untitled: 'Untitled',
+  noWorkspace: 'No workspace',
+  you: 'You',
+  task: 'Task',
+  fork: 'Fork',
+  subagent: 'Subagent',
+  canvas: 'Canvas',
+  map: 'Map',
+  outline: 'Outline',
+  forest: 'Forest',
+  conversations: 'Conversations',
+  reasoning: 'Reasoning',
+  injected: 'Added by DSH',
+  event: 'Event',
+  result: 'Result',
+  inherited: 'inherited',
+  archived: 'archived',
+  fullTurn: 'Full turn',
+  openNote: 'Open note',
+  filesChanged: 'Files changed',
+  sameFile: 'Also changed by',
+  sameFileWarning: 'Forks share one working folder, so a file marked ⚠ may hold another branch’s changes.',
+  sourceGone: 'The conversation that this came from is no longer in DSH.',
+  gone: 'This conversation is no longer in DSH. Grove keeps this file as it was.',
+  goneCard: 'No longer in DSH',
+  unbranched: 'Conversations without branches',
+  waiting: 'Waiting for you',
+  failed: 'Failed',
+  recent: 'Recent trees',
+  workspaces: 'Workspaces',
+  nothingYet: 'No conversations yet. Start one in DSH and it appears here.',
+  allConversations: 'All conversations',
+  byTree: 'By tree',
+  needsAttention: 'Needs attention',
+  columns: { tree: 'Tree', title: 'Title', workspace: 'Workspace', branches: 'Branches', turns: 'Turns', tokens: 'Tokens', state: 'State', model: 'Model', updated: 'Updated' },
+
+  turn: (n: number): string => `Turn ${n}`,
+  turnRange: (first: number, last: number): string => `Turns ${first}–${last}`,
+  part: (n: number): string => `Part ${n}`,
+  diagram: (n: number): string => `Diagram ${n}`,
+  turns: count('turn'),
+  messages: count('message'),
+  steps: count('step'),
+  branches: count('branch', 'branches'),
+  toolCalls: count('tool call'),
+  tokens: (amount: string): string => `${amount} tokens`,
+  cached: (percent: number): string => `${percent}% cached`,
+  more: (n: number): string => `and ${n} more`,
+  startedBy: (source: string): string => `Started by ${source}`,
+  forkedFrom: (link: string, turn: number): string => (turn === 0 ? `Forked from ${link} before its first turn` : `Forked from ${link} after turn ${turn}`),
+  clonedFrom: (link: string): string => `Cloned from ${link}`,
+  subagentOf: (link: string, turn: number): string => (turn === 0 ? `Subagent of ${link}` : `Subagent of ${link}, turn ${turn}`),
+  continuedFrom: (title: string, turn: number): string => `from ${title}, turn ${turn}`,
+
+  states: {
+    empty: 'no turns yet', running: 'running', waiting: 'waiting for you', completed: 'completed', failed: 'failed', cancelled: 'cancelled',
+    blocked: 'blocked', truncated: 'cut off at the token limit', interrupted: 'interrupted', forked: 'cut short by a fork',
+  } satisfies Record<BranchState, string>,
+
+  points: {
+    replace: 'Message replaced', retry: 'Retried', question: 'Question', approval: 'Approval', subagent: 'Subagent', workflow: 'Workflow',
+    team: 'Team', goal: 'Goal', todo: 'To-do list', plan: 'Plan', compaction: 'Context compacted', model: 'Model switched', fork: 'Forked here',
+  } satisfies Record<PointKind, string>,
+
+  /** By DSH's own word. One that is missing here is shown as DSH wrote it. */
+  outcomes: {
+    'allowed-once': 'allowed', rejected: 'rejected', cancelled: 'cancelled', unavailable: 'nobody to ask', unanswered: 'not answered',
+    create: 'set', edit: 'changed', pause: 'paused', resume: 'resumed', complete: 'reached', block: 'blocked', clear: 'cleared',
+    on: 'mode on', off: 'mode off', proposed: 'proposed', pending: 'pending', in_progress: 'in progress', completed: 'completed', failed: 'failed',
+  },
+}
+
+export type FileWords = typeof en
+
+const zh: FileWords = {
+  untitled: '未命名',
+  noWorkspace: '无工作区',
+  you: '你',
+  task: '任务',
+  fork: '分支',
+  subagent: '子代理',
+  canvas: '白板',
+  map: '导图',
+  outline: '大纲',
+  forest: '森林',
+  conversations: '对话',
+  reasoning: '思考过程',
+  injected: 'DSH 注入',
+  event: '事件',
+  result: '结果',
+  inherited: '继承',
+  archived: '已归档',
+  fullTurn: '查看全文',
+  openNote: '打开笔记',
+  filesChanged: '改动的文件',
+  sameFile: '同时改动它的还有',
+  sameFileWarning: '各分支共用同一个工作目录，标有 ⚠ 的文件可能含有其他分支的改动。',
+  sourceGone: '它的来源对话已不在 DSH 中。',
+  gone: '这个对话已不在 DSH 中，Grove 按原样保留此文件。',
+  goneCard: '已不在 DSH 中',
+  unbranched: '没有分支的对话',
+  waiting: '等你处理',
+  failed: '失败',
+  recent: '最近的对话树',
+  workspaces: '工作区',
+  nothingYet: '还没有对话。在 DSH 中开始对话后，它会出现在这里。',
+  allConversations: '全部对话',
+  byTree: '按对话树',
+  needsAttention: '需要关注',
+  columns: { tree: '对话树', title: '标题', workspace: '工作区', branches: '分支', turns: '轮数', tokens: 'Token', state: '状态', model: '模型', updated: '更新时间' },
+
+  turn: n => `第 ${n} 轮`,
+  turnRange: (first, last) => `第 ${first}–${last} 轮`,
+  part: n => `第 ${n} 部分`,
+  diagram: n => `图 ${n}`,
+  turns: n => `${n} 轮`,
+  messages: n => `${n} 条消息`,
+  steps: n => `${n} 步`,
+  branches: n => `${n} 个分支`,
+  toolCalls: n => `${n} 次工具调用`,
+  tokens: amount => `${amount} token`,
+  cached: percent => `缓存命中 ${percent}%`,
+  more: n => `另有 ${n} 个`,
+  startedBy: source => `由 ${source} 发起`,
+  forkedFrom: (link, turn) => (turn === 0 ? `从 ${link} 的第一轮之前分出` : `从 ${link} 的第 ${turn} 轮之后分出`),
+  clonedFrom: link => `克隆自 ${link}`,
+  subagentOf: (link, turn) => (turn === 0 ? `${link} 的子代理` : `${link} 第 ${turn} 轮的子代理`),
+  continuedFrom: (title, turn) => `接 ${title} 第 ${turn} 轮`,
+
+  states: {
+    empty: '尚无对话', running: '进行中', waiting: '等你处理', completed: '已完成', failed: '失败', cancelled: '已取消',
+    blocked: '被拦截', truncated: '达到长度上限', interrupted: '已中断', forked: '中途分出',
+  },
+
+  points: {
+    replace: '消息被替换', retry: '重试', question: '提问', approval: '审批', subagent: '子代理', workflow: '工作流',
+    team: '团队', goal: '目标', todo: '待办清单', plan: '计划', compaction: '上下文已压缩', model: '切换模型', fork: '在此分出',
+  },
+
+  outcomes: {
+    'allowed-once': '已允许', rejected: '已拒绝', cancelled: '已取消', unavailable: '无人可审批', unanswered: '未回答',
+    create: '已设定', edit: '已修改', pause: '已暂停', resume: '已恢复', complete: '已达成', block: '受阻', clear: '已清除',
+    on: '模式开启', off: '模式关闭', proposed: '已提出', pending: '待处理', in_progress: '进行中', completed: '已完成', failed: '失败',
+  },
+}
+
+/** The words in generated files. */
+export const fileWords: Record<Language, FileWords> = { en, zh }

@@ -1,0 +1,4 @@
+declare module '*.liquid' {
+  const source: string
+  export default source
+}

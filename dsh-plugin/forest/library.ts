@@ -1,0 +1,126 @@
+import { groupBy } from '../../shared-format/group.ts'
+import type { LogSource, StoredLog } from '../logs/sources.ts'
+import type { Session } from '../logs/summary.ts'
+import type { Problems } from '../problems.ts'
+import type { Cache } from '../store/cache.ts'
+import { isCorrupt } from '../store/database.ts'
+
+/** Every session of a DSH home, kept current by reading only what its log has gained. */
+export interface Library {
+  sessions: ReadonlyMap<string, Session>
+  /** Forgets the sessions that are gone, and returns the logs with something new: families of relatives, the newest first. */
+  scan(): Promise<{ removed: string[]; families: StoredLog[][] }>
+  /** The logs of these sessions, if they have something new. */
+  find(ids: Iterable<string>): Promise<StoredLog[]>
+  /** Returns the session's id. A log that cannot be read is reported, and tried again when it changes. */
+  read(log: StoredLog): Promise<string | undefined>
+  /** The session's log is there, though it cannot be read. */
+  isUnreadable(id: string): boolean
+}
+
+interface Known {
+  revision: string
+  id?: string
+  /** The revision that the session in memory was read from. */
+  loaded?: string
+  /** What a problem with it was reported under. */
+  failed?: string
+}
+
+function familiesOf(logs: readonly StoredLog[]): StoredLog[][] {
+  const headed = logs.toSorted((a, b) => b.modifiedAt - a.modifiedAt).map(log => ({ log, header: logs.length > 1 ? log.header() : undefined }))
+  const parents = new Map(headed.flatMap(({ header }) => (header?.parentSession ? [[header.id, header.parentSession]] : [])))
+  const families = groupBy(headed, ({ log, header }) => {
+    const line = new Set([header?.id ?? log.place])
+    for (const id of line) line.add(parents.get(id) ?? id)
+    return [...line].at(-1)
+  })
+  // Sources before their forks, so that a copied turn is not stored on its way.
+  return [...families.values()].map(family => family.sort((a, b) => (a.header?.createdAt ?? 0) - (b.header?.createdAt ?? 0)).map(({ log }) => log))
+}
+
+export function createLibrary(source: LogSource, cache: Cache, problems: Problems): Library {
+  const sessions = new Map<string, Session>()
+  const known = new Map<string, Known>()
+  const places = new Map<string, string>()
+  for (const { place, revision, session } of cache.load()) {
+    known.set(place, { revision, loaded: revision, id: session.header.id })
+    places.set(session.header.id, place)
+    sessions.set(session.header.id, session)
+  }
+
+  const isNew = (log: StoredLog): boolean => known.get(log.place)?.revision !== log.revision
+
+  async function fold(log: StoredLog): Promise<Session> {
+    const { place, revision } = log
+    const before = known.get(place)
+    const resume = cache.resume(place)
+    const read = await log.read(resume)
+    const { id } = read.fold.state.header
+    if ((places.get(id) ?? place) !== place) throw new Error(`it is a second copy of session ${id}`)
+    const turns = resume && before?.loaded === resume.revision ? sessions.get(id)?.turns : undefined
+    return cache.save({ place, revision, from: resume?.revision, known: turns }, read.fold, read.cursor) ?? fold(log)
+  }
+
+  function forget(gone: readonly string[]): string[] {
+    cache.forget(gone)
+    const ids = gone.flatMap(place => {
+      const { id, failed } = known.get(place) ?? {}
+      known.delete(place)
+      if (failed) problems.clear('log', failed)
+      return id !== undefined && places.get(id) === place ? [id] : []
+    })
+    for (const id of ids) {
+      places.delete(id)
+      sessions.delete(id)
+    }
+    // One of them may have been refused as a second copy.
+    for (const entry of known.values()) if (entry.failed) entry.revision = ''
+    return ids
+  }
+
+  return {
+    sessions,
+
+    async scan() {
+      const closed: string[] = []
+      problems.clear('backend')
+      const logs = await source.list(() => false, (place, error) => {
+        closed.push(place)
+        problems.report('backend', place, error)
+      })
+      const present = new Set(logs.map(({ place }) => place))
+      const gone = [...known.keys()].filter(place => !present.has(place) && !closed.some(folder => place.startsWith(folder)))
+      return { removed: gone.length > 0 ? forget(gone) : [], families: familiesOf(logs.filter(isNew)) }
+    },
+
+    async find(ids) {
+      const wanted = [...ids].map(id => places.get(id))
+      if (source.at && wanted.every(place => place !== undefined)) return wanted.flatMap(place => source.at?.(place) ?? []).filter(isNew)
+      return (await source.list(place => known.has(place) && !wanted.includes(place), () => undefined)).filter(isNew)
+    },
+
+    async read(log) {
+      const { place, revision } = log
+      const before = known.get(place)
+      if (before?.failed) problems.clear('log', before.failed)
+      try {
+        const session = await fold(log)
+        const { id } = session.header
+        known.set(place, { revision, loaded: revision, id })
+        places.set(id, place)
+        sessions.set(id, session)
+        return id
+      } catch (error) {
+        if (isCorrupt(error)) throw error
+        problems.report('log', log.name, error)
+        // A failure of the system, unlike one of the log, may pass by itself.
+        const passing = error instanceof Error && ('syscall' in error || 'errcode' in error)
+        known.set(place, { ...before, revision: passing ? '' : revision, id: before?.id ?? log.header()?.id, failed: log.name })
+        return undefined
+      }
+    },
+
+    isUnreadable: id => !sessions.has(id) && [...known.values()].some(entry => entry.failed && entry.id === id),
+  }
+}

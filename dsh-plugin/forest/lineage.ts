@@ -1,0 +1,94 @@
+import type { Session } from '../logs/summary.ts'
+import type { Edge, Lineage, LineageStore } from '../store/lineage.ts'
+
+export interface Placement extends Lineage {
+  edge?: Edge
+  /** False while it leans on a session that is nowhere to be found, and may yet be read. */
+  settled: boolean
+}
+
+/** Works out where each session came from. */
+export interface Genealogy {
+  /** Call it for each session that is new or has changed, before `place`. */
+  notice(session: Session): void
+  /** Forgets what was worked out for a session, so that the next `place` looks again. */
+  reconsider(id: string): void
+  place(session: Session): Placement
+  /** Also for a session that is gone. */
+  lineageOf(id: string): Lineage | undefined
+}
+
+/** Stands for the session that ran a turn, when that was gone before Grove ever saw it. */
+const LOST = 'lost-'
+
+export const isSubagent = (session: Session): boolean => session.header.origin === 'subagent'
+
+export const byAge = (a: Session, b: Session): number => a.header.createdAt - b.header.createdAt || (a.header.id < b.header.id ? -1 : 1)
+
+export function createGenealogy(sessions: ReadonlyMap<string, Session>, store: LineageStore): Genealogy {
+  const placements = new Map<string, Placement>()
+  /** By a turn's key, the session that ran it. */
+  const runners = new Map<string, string>()
+  const noticed = new Map<string, number>()
+
+  function notice(session: Session): void {
+    const { id } = session.header
+    // A fork made after a turn's owner is gone learns of it from the forks that knew it.
+    const remembered = session.inherited > 0 && !noticed.has(id) ? store.get(id)?.origins : undefined
+    session.turns.slice(0, remembered?.length ?? 0).forEach(({ key }, n) => runners.has(key) || runners.set(key, remembered?.[n] ?? ''))
+    // The last turn seen may have been running, and a turn's key is not final until it has a message.
+    for (const { key } of session.turns.slice(Math.max(session.inherited, (noticed.get(id) ?? 0) - 1))) {
+      const rival = sessions.get(runners.get(key) ?? '')
+      if (!rival || byAge(session, rival) < 0) runners.set(key, id)
+    }
+    noticed.set(id, session.turns.length)
+  }
+
+  function originsOf(session: Session, named: Session | undefined, stored: Lineage | undefined): string[] {
+    const namedOrigins = named && place(named).origins
+    return session.turns.slice(0, session.inherited).map(({ key }, n) => {
+      const remembered = stored?.origins[n]
+      if (remembered && !remembered.startsWith(LOST)) return remembered
+      if (named?.turns[n]?.key === key) return namedOrigins?.[n] ?? named.header.id
+      const runner = runners.get(key)
+      return runner !== undefined && runner !== session.header.id ? runner : LOST + key
+    })
+  }
+
+  function workOut(session: Session): Placement {
+    const { id, parentSession } = session.header
+    const edge = store.edgeTo(id)
+    const parent = edge?.parent ?? parentSession
+    if (parent === undefined && session.inherited === 0) return { tree: id, origins: [], settled: true }
+
+    const stored = store.get(id)
+    const origins = originsOf(session, sessions.get(parent ?? ''), stored)
+    // A fork leaves the session that ran its last inherited turn, whichever one the user was looking at.
+    const source = (isSubagent(session) ? parent : undefined) ?? origins.at(-1) ?? parent
+    const line = [...origins, source ?? id]
+    const living = sessions.get(line.findLast(other => sessions.has(other)) ?? '')
+    const direct = living && living.header.id === source ? place(living) : undefined
+    const tree = edge?.kind === 'clone' ? id : (direct?.tree ?? stored?.tree ?? store.get(source ?? '')?.tree ?? (living ? place(living).tree : line[0]) ?? id)
+    const placement = { tree, source, origins, edge, settled: direct ? direct.settled : stored !== undefined }
+    if (placement.settled) store.put(id, placement)
+    return placement
+  }
+
+  function place(session: Session): Placement {
+    const { id } = session.header
+    let placement = placements.get(id)
+    if (!placement) {
+      // Logs that name each other as parents end here.
+      placements.set(id, { tree: id, origins: [], settled: true })
+      placements.set(id, (placement = workOut(session)))
+    }
+    return placement
+  }
+
+  return {
+    notice,
+    place,
+    reconsider: id => void placements.delete(id),
+    lineageOf: id => placements.get(id) ?? store.get(id),
+  }
+}

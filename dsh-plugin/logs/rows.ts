@@ -1,0 +1,68 @@
+import { decompress } from './frames.ts'
+import { UNREAD_TYPES } from './unread.ts'
+
+const NEWLINE = 0x0a
+const TYPE_AT = '{"type":"'.length
+
+const unread = UNREAD_TYPES.map(type => Buffer.from(`${type}"`))
+
+function isUnread(text: Buffer, start: number): boolean {
+  for (const type of unread) {
+    let same = 0
+    while (same < type.length && text[start + TYPE_AT + same] === type[same]) same++
+    if (same === type.length) return true
+  }
+  return false
+}
+
+/** How far a log has been read. */
+export interface Position {
+  offset: number
+  line: number
+}
+
+export type OnRow = (row: unknown, line: number) => void
+
+const utf8 = new TextDecoder()
+
+/**
+ * Parses the rows of `bytes`, which start at `from`, and returns the position after the last whole one.
+ * A torn end is normal: DSH may be writing, or was killed.
+ */
+export function readRows(bytes: Buffer, compressed: boolean, from: Position, onRow: OnRow): Position {
+  let { line } = from
+  let read = 0
+  let rest: Buffer = Buffer.alloc(0)
+  for (const batch of compressed ? decompress(bytes) : [{ text: bytes, end: bytes.length }]) {
+    const text = rest.length === 0 ? batch.text : Buffer.concat([rest, batch.text])
+    let start = 0
+    for (let end; (end = text.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+      line++
+      if (isUnread(text, start)) continue
+      const json = utf8.decode(text.subarray(start, end))
+      const row = parse(json)
+      if (row !== undefined) onRow(row, line)
+      else if (json.trim() !== '') throw new Error(`the log is corrupt: line ${line} is not JSON`)
+    }
+    rest = text.subarray(start)
+    read = batch.end
+  }
+  const last = rest.length === 0 ? undefined : parse(utf8.decode(rest))
+  if (last !== undefined) onRow(last, line + 1)
+  else if (!compressed) read -= rest.length
+  return { offset: from.offset + read, line }
+}
+
+/** The first row alone, from the start of a log. */
+export function readFirstRow(bytes: Buffer, compressed: boolean): unknown {
+  const [first] = compressed ? decompress(bytes, 1) : [{ text: bytes }]
+  return first && parse(utf8.decode(first.text).split('\n', 1)[0] ?? '')
+}
+
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json)
+  } catch {
+    return undefined
+  }
+}

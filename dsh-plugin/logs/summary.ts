@@ -1,0 +1,37 @@
+import { groupBy } from '../../shared-format/group.ts'
+import { hash } from '../../shared-format/hash.ts'
+import { answerOf, promptsOf } from '../../shared-format/levels.ts'
+import type { Turn } from '../../shared-format/model.ts'
+import { excerpt } from '../../shared-format/safe-text/line.ts'
+import type { FoldedTurn, FoldState } from './fold-state.ts'
+
+const PROMPT_COLUMNS = 200
+const ANSWER_COLUMNS = 280
+
+/** A session as its log describes it, before anything is known of its relatives. */
+export interface Session extends Pick<FoldState, 'header' | 'title' | 'label' | 'inherited' | 'updatedAt'> {
+  /** One for each `turn/start`, inherited ones first. */
+  turns: Turn[]
+}
+
+export function summarise(session: string, folded: FoldedTurn): Turn {
+  const { turn, status, error, startedAt, endSeq, model, stats, files, items, points } = folded
+  const asked = promptsOf(items)
+  const prompts = asked.map(text => excerpt(text, PROMPT_COLUMNS))
+  const calls = groupBy(items.filter(item => item.kind === 'tool'), call => call.name)
+  // A turn cut midway starts like its source's, so it is known by where it was cut as well.
+  const cut = status === 'forked' ? `${stats.durationMs} ${stats.messages} ${stats.toolCalls}` : ''
+  const key = hash(turn, startedAt, folded.firstMessageId ?? '', asked[0]?.slice(0, 200) ?? '', cut)
+  const progress = status === 'running' ? prompts.length : items.length
+  return {
+    session, turn, key, status, error, startedAt, endSeq, prompts, model, stats, files, points,
+    revision: hash(key, status, progress, JSON.stringify(points)),
+    answer: excerpt(answerOf(items), ANSWER_COLUMNS),
+    trigger: prompts.length > 0 ? undefined : items.filter(item => item.kind === 'injection').find(item => item.source !== 'system')?.source,
+    tools: [...calls].map(([name, list]): [string, number] => [name, list.length]).sort((a, b) => b[1] - a[1]),
+  }
+}
+
+export function sessionOf({ header, title, label, inherited, updatedAt }: FoldState, turns: Turn[]): Session {
+  return { header, title, label, inherited, updatedAt, turns }
+}

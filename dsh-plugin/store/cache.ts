@@ -1,0 +1,141 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { groupBy } from '../../shared-format/group.ts'
+import type { Item, Turn } from '../../shared-format/model.ts'
+import type { Fold } from '../logs/fold.ts'
+import type { FoldState } from '../logs/fold-state.ts'
+import { type Session, sessionOf, summarise } from '../logs/summary.ts'
+import { type Database, isCorrupt, openDatabase } from './database.ts'
+
+/** Raise it when the fold, the summaries or these tables change. A cache of another version is rebuilt. */
+const VERSION = 1
+
+// A copied turn is stored under no session, and only while no session is known to have run it.
+const TABLES = `
+  DROP TABLE IF EXISTS logs; DROP TABLE IF EXISTS turns;
+  CREATE TABLE logs (place TEXT PRIMARY KEY, revision TEXT, session TEXT, inherited TEXT, cursor TEXT, state TEXT);
+  CREATE TABLE turns (session TEXT, key TEXT, turn INTEGER, summary TEXT, items TEXT, PRIMARY KEY (session, key));
+  CREATE INDEX turns_by_key ON turns (key);
+  CREATE INDEX turns_in_order ON turns (session, turn);
+  PRAGMA user_version = ${VERSION};`
+
+/** A log as it was last read. `place` is where it is stored. */
+export interface CachedLog {
+  place: string
+  revision: string
+  session: Session
+}
+
+export interface Resume {
+  revision: string
+  cursor: unknown
+  state: FoldState
+}
+
+/** `cache.db`: folded logs, and how far each has been read. It is safe to delete. */
+export interface Cache {
+  load(): CachedLog[]
+  resume(place: string): Resume | undefined
+  /**
+   * Stores what `fold` read after `from`. `known` are the session's turns as this process last saw them, if it saw `from`.
+   * Returns nothing, and stores nothing, if another process has read on meanwhile.
+   */
+  save(log: { place: string; revision: string; from?: string; known?: Turn[] }, fold: Fold, cursor: unknown): Session | undefined
+  forget(places: readonly string[]): void
+  items(turn: Turn): Item[]
+  close(): void
+}
+
+interface LogRow { place: string; revision: string; session: string; inherited: string }
+
+function openCurrent(file: string): Database {
+  const db = openDatabase(file)
+  if (db.version() !== VERSION) db.transaction(() => db.version() === VERSION || db.exec(TABLES))
+  return db
+}
+
+export function discardCache(folder: string): void {
+  for (const part of ['', '-wal', '-shm']) rmSync(join(folder, `cache.db${part}`), { force: true })
+}
+
+export function openCache(folder: string): Cache {
+  let db: Database
+  try {
+    db = openCurrent(join(folder, 'cache.db'))
+  } catch (error) {
+    if (!isCorrupt(error)) throw error
+    discardCache(folder)
+    db = openCurrent(join(folder, 'cache.db'))
+  }
+
+  const parseTurn = ({ summary }: { summary: string }): Turn => JSON.parse(summary) as Turn
+  const logRow = (place: string): LogRow | undefined => db.get<LogRow>('SELECT place, revision, session, inherited FROM logs WHERE place = ?', place)
+
+  function storedTurns(row: LogRow, id: string): Turn[] {
+    const copies = (JSON.parse(row.inherited) as string[]).flatMap(key => db.all<{ summary: string }>('SELECT summary FROM turns WHERE key = ? LIMIT 1', key))
+    return [...copies, ...db.all<{ summary: string }>('SELECT summary FROM turns WHERE session = ? ORDER BY turn', id)].map(parseTurn)
+  }
+
+  function storeTurn(turn: Turn, items: Item[], copied: boolean): void {
+    if (copied && db.get('SELECT 1 FROM turns WHERE key = ?', turn.key)) return
+    if (!copied) db.run("DELETE FROM turns WHERE session = '' AND key = ?", turn.key)
+    db.run('REPLACE INTO turns VALUES (?, ?, ?, ?, ?)', copied ? '' : turn.session, turn.key, turn.turn, JSON.stringify(turn), JSON.stringify(items))
+  }
+
+  return {
+    load() {
+      const turns = db.all<{ owner: string; summary: string }>('SELECT session AS owner, summary FROM turns ORDER BY session, turn')
+        .map(row => ({ owner: row.owner, turn: parseTurn(row) }))
+      const byOwner = groupBy(turns, ({ owner }) => owner)
+      const byKey = new Map(turns.map(({ turn }) => [turn.key, turn]))
+      return db.all<LogRow>('SELECT place, revision, session, inherited FROM logs').flatMap(({ place, revision, ...row }) => {
+        const session = JSON.parse(row.session) as Session
+        const copies = (JSON.parse(row.inherited) as string[]).flatMap(key => byKey.get(key) ?? [])
+        session.turns = [...copies, ...(byOwner.get(session.header.id) ?? []).map(({ turn }) => turn)]
+        // Another process stored this log between the two queries. It is read again.
+        return copies.length === session.inherited ? [{ place, revision, session }] : []
+      })
+    },
+
+    resume(place) {
+      const row = db.get<{ revision: string; cursor: string; state: string }>('SELECT revision, cursor, state FROM logs WHERE place = ?', place)
+      return row && { revision: row.revision, cursor: JSON.parse(row.cursor), state: JSON.parse(row.state) as FoldState }
+    },
+
+    save({ place, revision, from, known }, { state, turns: folded }, cursor) {
+      const { id } = state.header
+      const kept = state.count - folded.length
+      const fresh = folded.map(turn => ({ turn: summarise(id, turn), items: turn.items }))
+      return db.transaction(() => {
+        const row = logRow(place)
+        if (row?.revision !== from) return undefined
+        const earlier = kept > 0 && row ? (known ?? storedTurns(row, id)).slice(0, kept) : []
+        const session = sessionOf(state, [...earlier, ...fresh.map(({ turn }) => turn)])
+        db.run('DELETE FROM turns WHERE session = ? AND turn > ?', id, earlier.at(-1)?.turn ?? -1)
+        // A log that was read while its seed was still being written showed copies as its own.
+        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ? AND turn <= ?", id, session.turns[state.inherited - 1]?.turn ?? -1)
+        fresh.forEach(({ turn, items }, n) => storeTurn(turn, items, kept + n < state.inherited))
+        const inherited = session.turns.slice(0, state.inherited).map(({ key }) => key)
+        const values = [{ ...session, turns: [] }, inherited, cursor, state].map(value => JSON.stringify(value))
+        db.run('REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?)', place, revision, ...values)
+        return session
+      })
+    },
+
+    forget: places => db.transaction(() => {
+      for (const row of places.flatMap(place => logRow(place) ?? [])) {
+        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (JSON.parse(row.session) as Session).header.id)
+        db.run('DELETE FROM logs WHERE place = ?', row.place)
+      }
+      db.run("DELETE FROM turns WHERE session = '' AND key NOT IN (SELECT value FROM logs, json_each(logs.inherited))")
+    }),
+
+    items({ session, key }) {
+      const row = db.get<{ items: string }>('SELECT items FROM turns WHERE session = ? AND key = ?', session, key)
+        ?? db.get<{ items: string }>('SELECT items FROM turns WHERE key = ? LIMIT 1', key)
+      return row ? (JSON.parse(row.items) as Item[]) : []
+    },
+
+    close: () => db.close(),
+  }
+}

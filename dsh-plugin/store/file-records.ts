@@ -1,0 +1,87 @@
+import type { State } from './state.ts'
+
+/** What Grove knows of one file that it wrote. */
+export interface FileRecord {
+  id: string
+  /** From the vault's root, with forward slashes. */
+  path: string
+  /** The path that Grove wanted when it last named the file. When it wants another, the file may move. */
+  wanted: string
+  /** The tree that it belongs to, or the overview that it is. */
+  group: string
+  workspace?: string
+  /** The conversation that a note holds. */
+  session?: string
+  status: 'live' | 'deleted' | 'gone'
+  createdAt: number
+  namedByUser: boolean
+  /** Something other than Grove has saved it. */
+  edited: boolean
+  /** What it was last rendered from, and the file as it then was. While both hold, there is nothing to do. */
+  stamp: string
+  revision: string
+}
+
+export interface FileRecords {
+  get(id: string): FileRecord | undefined
+  all(): FileRecord[]
+  inGroup(group: string): FileRecord[]
+  /** What Grove last generated for the file: the base of the next merge. */
+  baseOf(id: string): string | undefined
+  save(record: FileRecord, base?: string): void
+  forget(record: FileRecord): void
+  /** Makes `work`'s changes as one, and tells the process that writes the vault to look again. */
+  announce(work: () => void): void
+  /** Takes in announced changes. True if there were any. */
+  refresh(): boolean
+}
+
+export function fileRecords(state: State, vault: string): FileRecords {
+  const { db } = state
+  const byId = new Map<string, FileRecord>()
+  const byGroup = new Map<string, Map<string, FileRecord>>()
+  const epochName = `epoch ${vault}`
+  let epoch: string | undefined
+
+  function drop(id: string): void {
+    byGroup.get(byId.get(id)?.group ?? '')?.delete(id)
+    byId.delete(id)
+  }
+
+  function keep(record: FileRecord): void {
+    drop(record.id)
+    byId.set(record.id, record)
+    byGroup.set(record.group, (byGroup.get(record.group) ?? new Map<string, FileRecord>()).set(record.id, record))
+  }
+
+  return {
+    get: id => byId.get(id),
+    all: () => [...byId.values()],
+    inGroup: group => [...(byGroup.get(group)?.values() ?? [])],
+    baseOf: id => db.get<{ base: string }>('SELECT base FROM bases WHERE vault = ? AND id = ?', vault, id)?.base,
+    save(record, base) {
+      db.transaction(() => {
+        db.run('REPLACE INTO files VALUES (?, ?, ?)', vault, record.id, JSON.stringify(record))
+        if (base !== undefined) db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, record.id, base)
+      })
+      keep(record)
+    },
+    forget({ id }) {
+      for (const table of ['files', 'bases']) db.run(`DELETE FROM ${table} WHERE vault = ? AND id = ?`, vault, id)
+      drop(id)
+    },
+    announce: work => db.transaction(() => {
+      work()
+      state.remember(epochName, String(Number(state.recall(epochName) ?? 0) + 1))
+    }),
+    refresh() {
+      const latest = state.recall(epochName) ?? '0'
+      if (latest === epoch) return false
+      epoch = latest
+      byId.clear()
+      byGroup.clear()
+      for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
+      return true
+    },
+  }
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Grove, openGrove } from '../../grove.ts'
+import { absolute, findHome, type Home } from '../../home.ts'
+import { fileSource } from '../../logs/sources.ts'
+import { words } from './terminal.ts'
+
+export interface HomeOptions {
+  home?: string
+  vault?: string
+}
+
+export function requireHome(options: HomeOptions): Home {
+  const home = findHome(options.home)
+  if (![home.sessions, home.grove, join(home.root, 'profiles')].some(existsSync)) throw new Error(words.noHome(home.root))
+  return home
+}
+
+/** With this backend, any JSONL files beside it are stale. */
+export const usesSqlite = (home: Home): boolean => existsSync(join(home.sessions, '.segments', 'sessions.sqlite'))
+
+/** Runs `work` on the DSH home that the options name, reading its logs without DSH. */
+export async function withGrove<Result>(options: HomeOptions, work: (grove: Grove) => Promise<Result>): Promise<Result> {
+  const home = requireHome(options)
+  if (usesSqlite(home)) throw new Error(words.otherBackend)
+  const grove = await openGrove(home, fileSource(home.sessions), options.vault && absolute(options.vault))
+  try {
+    return await work(grove)
+  } finally {
+    grove.close()
+  }
+}
+
+/** Brings the forest up to date and writes no file. */
+export async function readLogs({ library, forest }: Grove, onProgress?: (done: number, total: number) => void): Promise<void> {
+  const { removed, families } = await library.scan()
+  const logs = families.flat()
+  const changed = [...removed]
+  for (const [done, log] of logs.entries()) {
+    onProgress?.(done, logs.length)
+    changed.push((await library.read(log)) ?? '')
+  }
+  forest.update(changed.filter(Boolean))
+}

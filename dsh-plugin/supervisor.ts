@@ -1,0 +1,58 @@
+import { Worker } from 'node:worker_threads'
+import { type BirpcReturn, createBirpc } from 'birpc'
+import type { HostCalls, WorkerCalls, WorkerData } from './worker.ts'
+
+const FIRST_RESTART_MS = 500
+const LAST_RESTART_MS = 60_000
+/** DSH waits five seconds for a plugin to stop. */
+const STOP_MS = 4000
+
+export interface Supervisor {
+  /** The worker's calls. They reject while it is down. */
+  worker(): BirpcReturn<WorkerCalls, HostCalls>
+  /** Why the worker is down, if it is. */
+  failure(): unknown
+  stop(): Promise<void>
+}
+
+/** Runs Grove's worker thread, and starts it again, ever more slowly, if it dies. */
+export function supervise(workerData: WorkerData, host: HostCalls, onFailure: (error: unknown) => void): Supervisor {
+  let delay = FIRST_RESTART_MS
+  let failure: unknown
+  let restart: NodeJS.Timeout | undefined
+  let stopping = false
+
+  function start(): { thread: Worker; calls: BirpcReturn<WorkerCalls, HostCalls> } {
+    const startedAt = Date.now()
+    // DSH's own flags, such as a loader, are not for this thread.
+    const thread = new Worker(new URL('./worker.js', import.meta.url), { name: 'grove', workerData, execArgv: ['--disable-warning=ExperimentalWarning'] })
+    const calls = createBirpc<WorkerCalls, HostCalls>(host, { post: data => thread.postMessage(data), on: take => thread.on('message', take), timeout: -1 })
+    failure = undefined
+    thread.on('error', (error: unknown) => (failure = error))
+    thread.on('exit', code => {
+      failure ??= new Error(`its thread ended with code ${code}`)
+      calls.$close(failure as Error)
+      if (stopping) return
+      if (Date.now() - startedAt > LAST_RESTART_MS) delay = FIRST_RESTART_MS
+      if (delay === FIRST_RESTART_MS) onFailure(failure)
+      restart = setTimeout(() => (current = start()), delay).unref()
+      delay = Math.min(delay * 2, LAST_RESTART_MS)
+    })
+    return { thread, calls }
+  }
+
+  let current = start()
+  return {
+    worker: () => current.calls,
+    failure: () => failure,
+    async stop() {
+      stopping = true
+      clearTimeout(restart)
+      const { thread, calls } = current
+      const impatience = setTimeout(() => void thread.terminate(), STOP_MS)
+      await calls.stop().catch(() => undefined)
+      clearTimeout(impatience)
+      await thread.terminate()
+    },
+  }
+}

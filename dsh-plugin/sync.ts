@@ -1,0 +1,192 @@
+import { resolve } from 'node:path'
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises'
+import type { Pass, Status } from '../shared-format/status.ts'
+import { watchArchive } from './forest/archive.ts'
+import type { Grove } from './grove.ts'
+import type { StoredLog } from './logs/sources.ts'
+import { backUp } from './store/backups.ts'
+import { openVault, type Vault } from './vault/vault.ts'
+
+const POLL_MS = 1000
+/** Looking for changes that nobody announced gets at most this share of the time. */
+const POLL_SHARE = 0.03
+/** Long work pauses this often, so that requests and new turns get through. */
+const SLICE_MS = 15
+
+/** The flow from logs to vault. One pass runs at a time. */
+export interface Sync {
+  /** Reads every log that has changed and writes what is due. */
+  pass(): Promise<void>
+  /** The logs of these sessions have something new. Resolves when they are read and their trees written, ahead of any history. */
+  refresh(sessionIds: Iterable<string>): Promise<void>
+  /** Passes until nothing is waiting to be written, or for `patienceMs` at most. Returns how many files it wrote. */
+  settle(patienceMs: number): Promise<number>
+  /** Passes until `signal` aborts, and then takes in the last announced changes. */
+  watch(signal: AbortSignal): Promise<void>
+  status(): Status
+  vault(): Vault | undefined
+  close(): void
+}
+
+export function createSync(grove: Grove, onProgress: (status: Status) => void = () => undefined): Sync {
+  const { library, forest, problems } = grove
+  const archiveChanges = watchArchive(grove.home)
+  const announced = new Map<string, (() => void)[]>()
+  let vault: Vault | undefined
+  let progress: Status['progress'] = { done: 0, total: 0 }
+  let everyLogRead = false
+  let tally: Pass = { logs: 0, files: 0, readMs: 0, writeMs: 0 }
+  let lastPass: Pass | undefined
+  let filesWritten = 0
+  let breathedAt = 0
+  let wake = new AbortController()
+  let stop: AbortSignal | undefined
+
+  function configure(): void {
+    const configuration = grove.configuration()
+    const root = configuration.settings.vault ? resolve(configuration.settings.vault) : undefined
+    if (vault?.root !== root) {
+      vault?.close()
+      vault = root === undefined ? undefined : openVault(root, configuration, grove)
+      vault?.inspect()
+    }
+    vault?.configure(configuration)
+  }
+
+  function update(sessionIds: readonly string[]): void {
+    const touched = forest.update(sessionIds)
+    vault?.touch(touched)
+  }
+
+  async function read(logs: readonly StoredLog[]): Promise<void> {
+    const start = performance.now()
+    const ids: string[] = []
+    for (const log of logs) {
+      const id = await library.read(log)
+      if (id !== undefined) ids.push(id)
+    }
+    update(ids)
+    tally.logs += ids.length
+    tally.readMs += performance.now() - start
+  }
+
+  async function write(between?: () => Promise<void>): Promise<void> {
+    let start = performance.now()
+    for (const files of vault?.write(everyLogRead) ?? []) {
+      tally.files += files
+      tally.writeMs += performance.now() - start
+      await between?.()
+      if (between && stop?.aborted) return
+      start = performance.now()
+    }
+  }
+
+  async function takeAnnounced(): Promise<void> {
+    if (announced.size === 0) return
+    const taken = new Map(announced)
+    announced.clear()
+    try {
+      configure()
+      await read(await library.find(taken.keys()))
+      const trees = new Set([...taken.keys()].flatMap(id => forest.treeIdOf(id) ?? []))
+      const start = performance.now()
+      for (const files of vault?.write(everyLogRead, trees) ?? []) tally.files += files
+      tally.writeMs += performance.now() - start
+    } finally {
+      for (const done of [...taken.values()].flat()) done()
+    }
+  }
+
+  async function giveWay(): Promise<void> {
+    if (performance.now() - breathedAt < SLICE_MS) return
+    onProgress(status())
+    await breathe()
+    await takeAnnounced()
+    breathedAt = performance.now()
+  }
+
+  async function finish(): Promise<void> {
+    await write(giveWay)
+    if (tally.logs + tally.files > 0) lastPass = tally
+    filesWritten += tally.files
+    tally = { logs: 0, files: 0, readMs: 0, writeMs: 0 }
+    progress = undefined
+    onProgress(status())
+  }
+
+  /** Returns how long the looking took, without the work that it found. */
+  async function pass(): Promise<number> {
+    const start = performance.now()
+    configure()
+    vault?.inspect()
+    const { removed, families } = await library.scan()
+    const lookingMs = performance.now() - start
+    const archived = archiveChanges()
+    const rearchived = archived ? forest.setArchived(archived) : []
+    vault?.touch(rearchived)
+    update(removed)
+
+    const total = families.reduce((sum, logs) => sum + logs.length, 0)
+    everyLogRead = false
+    if (total > 0) progress = { done: 0, total }
+    for (const logs of families) {
+      await giveWay()
+      if (stop?.aborted) return lookingMs
+      await read(logs)
+      if (progress) progress.done += logs.length
+      await write(giveWay)
+    }
+    everyLogRead = true
+    await finish()
+    backUp(grove.state.db, grove.state.file, 'daily')
+    return lookingMs
+  }
+
+  function status(): Status {
+    const state = !vault ? 'no-vault' : progress && vault.state() !== 'paused' && vault.state() !== 'standby' ? 'syncing' : vault.state()
+    return { state, vault: vault?.root, sessions: library.sessions.size, progress, problems: problems.list(grove.configuration().language), lastPass }
+  }
+
+  configure()
+  return {
+    status,
+    vault: () => vault,
+    close: () => vault?.close(),
+    pass: async () => void (await pass()),
+
+    async refresh(sessionIds) {
+      const waits = [...sessionIds].map(id => new Promise<void>(done => announced.set(id, [...(announced.get(id) ?? []), done])))
+      wake.abort()
+      await Promise.all(waits)
+    },
+
+    async settle(patienceMs) {
+      const before = filesWritten
+      await pass()
+      const deadline = Date.now() + patienceMs
+      for (let due; (due = vault?.dueAt()) !== undefined && due <= deadline && Date.now() <= deadline;) {
+        await sleep(Math.max(0, due - Date.now()))
+        await finish()
+      }
+      return filesWritten - before
+    },
+
+    async watch(signal) {
+      stop = signal
+      signal.addEventListener('abort', () => wake.abort())
+      for (let pollAt = 0; !signal.aborted;) {
+        await takeAnnounced()
+        if (Date.now() >= pollAt) {
+          const lookingMs = await pass()
+          pollAt = Date.now() + Math.max(POLL_MS, lookingMs / POLL_SHARE)
+        } else await finish()
+        wake = new AbortController()
+        const pause = announced.size > 0 || signal.aborted ? 0 : Math.min(pollAt, vault?.dueAt() ?? Infinity) - Date.now()
+        await sleep(Math.max(0, pause), undefined, { signal: wake.signal }).catch(() => undefined)
+      }
+      await takeAnnounced()
+      vault?.hurry()
+      await write()
+    },
+  }
+}

@@ -1,0 +1,70 @@
+import { posix } from 'node:path'
+import { groupBy } from '../../shared-format/group.ts'
+import { nameKey } from '../../shared-format/safe-text/file-name.ts'
+import type { FileRecord } from '../store/file-records.ts'
+import type { FileGroup, PlannedFile } from './groups.ts'
+import type { surveyLinks } from './links.ts'
+import type { Shelves } from './shelves.ts'
+
+/** Where most of the group's files are now, so that new ones follow a folder that the user has moved. */
+function presentFolder(group: FileGroup, records: readonly FileRecord[]): string | undefined {
+  const byFolder = groupBy(records.filter(({ status }) => status !== 'deleted'), ({ path }) => posix.dirname(path))
+  const [most] = [...byFolder].sort((a, b) => b[1].length - a[1].length)
+  return group.sharesFolder ? undefined : most?.[0]
+}
+
+/**
+ * Settles the path of each file in the group, and returns records for those that are yet to be written.
+ * A file follows its title only while the user has not named it and nothing of theirs points at it.
+ */
+export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, isLinked: () => ReturnType<typeof surveyLinks>): FileRecord[] {
+  const wantedPath = (file: PlannedFile): string => `${group.folder}/${file.name}`
+  const recordOf = (file: PlannedFile, path: string): FileRecord => ({
+    id: file.id, path, wanted: wantedPath(file), group: group.id, workspace: group.workspace, session: file.session,
+    status: 'live', createdAt: Date.now(), namedByUser: false, edited: false, stamp: '', revision: '',
+  })
+
+  const unwritten: PlannedFile[] = []
+  const outdated: { file: PlannedFile; record: FileRecord }[] = []
+  for (const file of group.files) {
+    const record = records.get(file.id)
+    if (record && record.group !== group.id) records.save({ ...record, group: group.id })
+    if (record?.status === 'live' && record.wanted !== wantedPath(file)) outdated.push({ file, record: { ...record, group: group.id } })
+    if (record) continue
+    // Grove's state was lost, or it stopped between writing the file and recording that.
+    const found = finder.idAt(wantedPath(file)) === file.id ? wantedPath(file) : finder.find(file.id)
+    if (found) records.save({ ...recordOf(file, found), createdAt: 0, edited: true, namedByUser: found !== wantedPath(file) })
+    else unwritten.push(file)
+  }
+  if (unwritten.length === 0 && outdated.length === 0) return []
+
+  const inGroup = records.inGroup(group.id)
+  const movable = outdated.filter(({ record }) => !record.namedByUser && disk.stat(record.path) && !isLinked()(record))
+  const present = presentFolder(group, inGroup)
+  const staying = present === undefined ? 0 : disk.list(present).filter(name => !name.startsWith('.')).length - movable.length
+  const folder = present !== undefined && staying > 0 ? present : group.folder
+
+  const deleted = inGroup.filter(({ status }) => status === 'deleted').map(({ path }) => path)
+  const taken = new Set([...disk.list(folder).map(name => posix.join(folder, name)), ...deleted].map(nameKey))
+  function claim({ name, otherName }: PlannedFile, own?: string): string {
+    const extension = posix.extname(name)
+    const stem = (otherName ?? name).slice(0, -extension.length)
+    for (let n = 0; ; n++) {
+      const path = posix.join(folder, n === 0 ? name : n === 1 ? (otherName ?? name) : `${stem} ${n}${extension}`)
+      if (taken.has(nameKey(path)) && nameKey(path) !== nameKey(own ?? '')) continue
+      taken.add(nameKey(path))
+      return path
+    }
+  }
+
+  for (const entry of outdated) {
+    const { file, record } = entry
+    const path = movable.includes(entry) ? claim(file, record.path) : record.path
+    if (path !== record.path) {
+      disk.move(record.path, path)
+      disk.tidy(posix.dirname(record.path))
+    }
+    records.save({ ...record, path, wanted: wantedPath(file) })
+  }
+  return unwritten.map(file => recordOf(file, claim(file)))
+}

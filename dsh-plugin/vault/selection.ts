@@ -1,0 +1,45 @@
+import type { Tree } from '../../shared-format/model.ts'
+import { workspaceName } from '../../shared-format/render/phrases.ts'
+import { nameKey } from '../../shared-format/safe-text/file-name.ts'
+import type { Settings } from '../../shared-format/settings.ts'
+import { fileWords } from '../../shared-format/words/files.ts'
+import type { Forest } from '../forest/forest.ts'
+import { absolute } from '../home.ts'
+import type { FileRecord } from '../store/file-records.ts'
+
+const DAY_MS = 24 * 3600_000
+
+/** What the settings let into the vault. */
+export interface Selection {
+  /** The tree less its excluded conversations, or nothing if that leaves none. */
+  tree(id: string): Tree | undefined
+  isRecent(tree: Tree): boolean
+  excludes(record: FileRecord): boolean
+}
+
+const folderKey = (path: string): string => `${nameKey(path.replaceAll('\\', '/')).replace(/\/+$/, '')}/`
+
+export function select(forest: Forest, { exclude, historyDays }: Settings): Selection {
+  const conversations = new Set(exclude.conversations.flatMap(id => [id, `session-${id}`]))
+  const workspaces = exclude.workspaces.map(entry => folderKey(entry.startsWith('~') ? absolute(entry) : entry))
+  const pruned = new WeakMap<Tree, Tree | undefined>()
+
+  // A path covers the folders inside it; a bare name is the name of the workspace's folder.
+  const excludesWorkspace = (folder: string): boolean =>
+    workspaces.some(entry => folderKey(folder).startsWith(entry) || folderKey(workspaceName(fileWords.en, folder)) === entry)
+
+  // A fork holds a copy of its source's turns, and a subagent its parent's task, so they go with it.
+  const excludesSession = (id: string): boolean =>
+    conversations.size > 0 && [id, ...forest.ancestorsOf(id)].some(other => conversations.has(other))
+
+  return {
+    tree(id) {
+      const whole = forest.tree(id)
+      if (!whole || excludesWorkspace(whole.workspace)) return undefined
+      if (!pruned.has(whole)) pruned.set(whole, forest.treeWithout(id, excludesSession))
+      return pruned.get(whole)
+    },
+    isRecent: ({ updatedAt }) => !historyDays || updatedAt >= Date.now() - historyDays * DAY_MS,
+    excludes: ({ workspace, session, group }) => (workspace !== undefined && excludesWorkspace(workspace)) || excludesSession(session ?? group),
+  }
+}

@@ -1,0 +1,217 @@
+import { LRUCache } from 'lru-cache'
+import type { Branch, Tree } from '../../shared-format/model.ts'
+import type { NoteContext } from '../../shared-format/render/note.ts'
+import type { Status } from '../../shared-format/status.ts'
+import { indexOf } from '../../shared-format/tree.ts'
+import { fileWords } from '../../shared-format/words/files.ts'
+import type { Configuration } from '../configuration.ts'
+import type { Grove } from '../grove.ts'
+import type { FileRecord } from '../store/file-records.ts'
+import { createLease } from '../store/lease.ts'
+import { createAudit } from './audit.ts'
+import type { FileGroup } from './groups.ts'
+import { workspaceFolderName, writerOf } from './identity.ts'
+import { isOverview, overviewFiles } from './overview-files.ts'
+import { select } from './selection.ts'
+import { openShelves, type Shelves } from './shelves.ts'
+import { treeFiles } from './tree-files.ts'
+import { createGroupWriter, type Written } from './writer.ts'
+
+const RENDERED_CHARS_KEPT = 16_000_000
+const RETRY_MS = 2000
+/** How long a new conversation's files wait for the model to title it, so that they are not named twice. */
+const TITLE_WAIT_MS = 10_000
+/** Overviews cover every tree, so they get at most this share of the time. */
+const OVERVIEW_SHARE = 0.1
+const OVERVIEWS = 'overview '
+const VAULT_PROBLEMS = ['vault-missing', 'vanished', 'unreadable', 'foreign', 'write', 'excluded'] as const
+
+/** Keeps one vault in step with the forest. */
+export interface Vault {
+  root: string
+  shelves: Shelves
+  configure(configuration: Configuration): void
+  /** These trees may have changed. */
+  touch(treeIds: Iterable<string>): void
+  /** Takes the lease if it is free, and looks at what has happened to the files. */
+  inspect(): void
+  /**
+   * Writes what is due, the newest first, one tree at each step, and yields how many files that took.
+   * Until every log has been read, it leaves out the trees that may be incomplete, and the overviews.
+   */
+  write(everyLogRead: boolean, only?: ReadonlySet<string>): Generator<number>
+  /** The process is about to end, so nothing waits for its turn. */
+  hurry(): void
+  /** When `write` next has something to do. */
+  dueAt(): number | undefined
+  state(): Exclude<Status['state'], 'no-vault' | 'syncing'>
+  excludedFiles(): FileRecord[]
+  close(): void
+}
+
+export function openVault(root: string, initial: Configuration, grove: Grove): Vault {
+  const { home, state, cache, library, forest, problems } = grove
+  const identity = writerOf(home, state)
+  const lease = createLease(home.grove, root)
+  const shelves = openShelves(root, home, state)
+  const { disk, records } = shelves
+  const audit = createAudit(shelves, problems)
+  const writer = createGroupWriter(shelves, problems)
+  const rendered = new LRUCache<string, string>({ maxSize: RENDERED_CHARS_KEPT, sizeCalculation: (text, key) => text.length + key.length })
+  /** The groups to write, each with the time from which it may be. */
+  const due = new Map<string, number>()
+  let configuration = initial
+  let selection = select(forest, initial.settings)
+  let standing: 'writing' | 'paused' | 'standby' = 'standby'
+  let overviewsFrom = 0
+
+  function touch(groups: Iterable<string>): void {
+    for (const group of groups) {
+      if (!isOverview(group)) due.set(group, 0)
+      due.set(OVERVIEWS, overviewsFrom)
+    }
+  }
+
+  function touchAll(): void {
+    touch([OVERVIEWS, ...forest.treeIds(), ...records.all().map(({ group }) => group)])
+  }
+
+  function inspect(displaced?: ReadonlySet<string>): void {
+    standing = lease.take() ? 'paused' : 'standby'
+    if (standing === 'standby') return
+    if (!disk.isThere()) return problems.report('vault-missing', root)
+    problems.clear('vault-missing')
+    if (records.refresh()) {
+      shelves.finder.expire()
+      for (const code of ['foreign', 'unreadable', 'write'] as const) problems.clear(code)
+      touchAll()
+    }
+    const changed = audit.run(displaced)
+    if (!changed) return
+    standing = 'writing'
+    touch(changed)
+  }
+
+  function findBranch(id: string): Branch | undefined {
+    const tree = selection.tree(forest.treeIdOf(id) ?? '')
+    return tree && indexOf(tree).branch(id)
+  }
+
+  function contextNow(): NoteContext {
+    const { language, settings, templates } = configuration
+    const reuse: NoteContext['reuse'] = (key, make) => {
+      const text = rendered.get(key) ?? make()
+      rendered.set(key, text)
+      return text
+    }
+    return { words: fileWords[language], level: settings.level, items: turn => cache.items(turn), pathOf: writer.pathOf, reuse, templates, findBranch }
+  }
+
+  const folderOf = (workspace: string): string => `${configuration.settings.folder}/${workspaceFolderName(state, fileWords[configuration.language], workspace)}`
+
+  const isWritten = (id: string): boolean => records.inGroup(id).length > 0
+
+  function titleDueAt({ id, branches: [root, other] }: Tree): number {
+    const isUntitled = root?.state === 'running' && !other && root.turns.length === 1 && library.sessions.get(root.id)?.title?.by !== 'chosen'
+    return isUntitled && !isWritten(id) ? Math.min(Date.now(), root.updatedAt) + TITLE_WAIT_MS : 0
+  }
+
+  /** Runs `write`, and schedules whatever it could not finish. One group's failure never stops the others. */
+  function attempt(id: string, subject: string, write: () => Written): number {
+    try {
+      const { files, lost, retryAt } = write()
+      problems.clear('write', subject)
+      if (retryAt !== undefined) due.set(id, retryAt)
+      if (lost.size > 0) {
+        due.set(id, 0)
+        inspect(lost)
+      }
+      return files
+    } catch (error) {
+      problems.report('write', subject, error)
+      due.set(id, Date.now() + RETRY_MS)
+      return 0
+    }
+  }
+
+  const writeGroup = (id: string, group: FileGroup): number => attempt(id, group.folder, () => writer.write(group, configuration.stamp))
+
+  function writeTree(id: string): number {
+    const tree = selection.tree(id)
+    let files = 0
+    if (tree && titleDueAt(tree) > Date.now()) due.set(id, titleDueAt(tree))
+    else if (tree && (isWritten(id) || selection.isRecent(tree))) {
+      files += writeGroup(id, treeFiles(contextNow(), tree, configuration.settings.formats, folderOf(tree.workspace)))
+    }
+    for (const record of records.inGroup(id)) {
+      const isThere = record.session === undefined ? forest.tree(id) !== undefined : library.sessions.has(record.session)
+      if (record.status !== 'live' || isThere || library.isUnreadable(record.session ?? id) || standing !== 'writing') continue
+      files += attempt(id, record.path, () => writer.markGone(record, fileWords[configuration.language]))
+    }
+    return files
+  }
+
+  const excludedFiles = (): FileRecord[] => records.all().filter(record => record.status !== 'deleted' && selection.excludes(record))
+
+  function writeOverviews(): number {
+    const start = Date.now()
+    const trees = forest.treeIds().filter(id => records.inGroup(id).some(({ status }) => status === 'live')).flatMap(id => selection.tree(id) ?? [])
+    // A forest whose last tree has left is emptied, so that no excluded title stays in it.
+    const workspaces = records.all().flatMap(({ group, workspace }) => (isOverview(group) && workspace !== undefined ? [workspace] : []))
+    const groups = overviewFiles(contextNow(), configuration.settings, identity, trees, workspaces, folderOf)
+    const files = groups.reduce((sum, group) => sum + (standing === 'writing' ? writeGroup(OVERVIEWS, group) : 0), 0)
+    const excluded = excludedFiles().length
+    if (excluded > 0) problems.report('excluded', root, excluded)
+    else problems.clear('excluded')
+    overviewsFrom = Date.now() + Math.min(5000, (Date.now() - start) / OVERVIEW_SHARE)
+    return files
+  }
+
+  /** Writing it before all its sessions are read would take cards away, only to put them back elsewhere. */
+  const isComplete = (id: string): boolean =>
+    forest.isSettled(id) && forest.tree(id) !== undefined && records.inGroup(id).every(({ session, status }) => !session || status !== 'live' || library.sessions.has(session))
+
+  function* write(everyLogRead: boolean, only?: ReadonlySet<string>): Generator<number> {
+    if (standing === 'writing' && due.size > 0 && !disk.isThere()) inspect()
+    if (standing !== 'writing') return
+    const isDue = (id: string): boolean => (due.get(id) ?? Infinity) <= Date.now()
+    const ready = [...(only ?? due.keys())].filter(id => id !== OVERVIEWS && isDue(id) && (everyLogRead || isComplete(id)))
+    for (const id of ready.sort((a, b) => (forest.tree(b)?.updatedAt ?? 0) - (forest.tree(a)?.updatedAt ?? 0))) {
+      if (standing !== 'writing') return
+      if (!due.delete(id)) continue
+      const files = writeTree(id)
+      if (files > 0) touch([OVERVIEWS])
+      yield files
+    }
+    if (everyLogRead && !only && standing === 'writing' && isDue(OVERVIEWS) && due.delete(OVERVIEWS)) yield writeOverviews()
+  }
+
+  return {
+    root,
+    shelves,
+    touch,
+    write,
+    excludedFiles,
+    inspect: () => inspect(),
+    dueAt: () => (standing === 'writing' && due.size > 0 ? [...due.values()].reduce((a, b) => Math.min(a, b)) : undefined),
+    state: () => (standing !== 'writing' ? standing : due.size > 0 ? 'waiting' : 'current'),
+
+    hurry() {
+      overviewsFrom = 0
+      for (const id of due.keys()) due.set(id, 0)
+    },
+
+    configure(next) {
+      if (next === configuration) return
+      configuration = next
+      selection = select(forest, next.settings)
+      rendered.clear()
+      touchAll()
+    },
+
+    close() {
+      lease.release()
+      for (const code of VAULT_PROBLEMS) problems.clear(code)
+    },
+  }
+}

@@ -1,0 +1,84 @@
+import { hash } from '../../shared-format/hash.ts'
+import type { FileWords } from '../../shared-format/words/files.ts'
+import type { Problems } from '../problems.ts'
+import type { FileRecord } from '../store/file-records.ts'
+import { kindOf } from './file-kinds.ts'
+import type { FileGroup } from './groups.ts'
+import { surveyLinks } from './links.ts'
+import { nameFiles } from './naming.ts'
+import type { Shelves } from './shelves.ts'
+import { type Outcome, writeFile } from './write-file.ts'
+
+/** How long one look at the vault's links serves, when many files are renamed in a row. */
+const SURVEY_SERVES_MS = 1000
+
+export interface Written {
+  files: number
+  /** The ids of files that are not where they were. */
+  lost: Set<string>
+  /** When to try again for those that had to wait. */
+  retryAt?: number
+}
+
+/** Writes groups of files. */
+export interface GroupWriter {
+  /** Where a file is, or is about to be. */
+  pathOf(this: void, id: string): string | undefined
+  /** `stamp` stands for whatever besides the group decides what its files say. */
+  write(group: FileGroup, stamp: string): Written
+  markGone(record: FileRecord, words: FileWords): Written
+}
+
+export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWriter {
+  const { disk, records } = shelves
+  let unwritten = new Map<string, FileRecord>()
+  let survey: { until: number; since: number; isLinked: ReturnType<typeof surveyLinks> } | undefined
+
+  function linksTo(group: FileGroup): ReturnType<typeof surveyLinks> {
+    const since = records.inGroup(group.id).reduce((first, { createdAt }) => Math.min(first, createdAt), Date.now())
+    if (!survey || survey.until < Date.now() || survey.since > since) {
+      // A second survey straight after the first is for a batch, so it covers files of every age.
+      const from = survey && survey.until >= Date.now() ? 0 : since
+      survey = { isLinked: surveyLinks(disk, records, from), since: from, until: Date.now() + SURVEY_SERVES_MS }
+    }
+    return survey.isLinked
+  }
+
+  function tally(outcomes: readonly [id: string, outcome: Outcome][]): Written {
+    const times = outcomes.flatMap(([, outcome]) => (typeof outcome === 'number' ? [outcome] : []))
+    return {
+      files: outcomes.filter(([, outcome]) => outcome === 'written').length,
+      lost: new Set(outcomes.flatMap(([id, outcome]) => (outcome === 'lost' ? [id] : []))),
+      retryAt: times.length > 0 ? Math.min(...times) : undefined,
+    }
+  }
+
+  const recordOf = (id: string): FileRecord | undefined => {
+    const record = records.get(id) ?? unwritten.get(id)
+    return record?.status === 'deleted' ? undefined : record
+  }
+
+  return {
+    pathOf: id => recordOf(id)?.path,
+
+    write(group, stamp) {
+      // Nothing is written while a link might point at a path that the user has just moved a file from.
+      const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path))
+      if (moved.length > 0) return { files: 0, lost: new Set(moved.map(({ id }) => id)) }
+      unwritten = new Map(nameFiles(shelves, group, () => linksTo(group)).map(record => [record.id, record]))
+      const outcomes = group.files.flatMap((file): [string, Outcome][] => {
+        const record = recordOf(file.id)
+        return record ? [[file.id, writeFile(shelves, problems, { ...record, status: 'live' }, hash(stamp, file.stamp()), file.merge)]] : []
+      })
+      unwritten.clear()
+      return tally(outcomes)
+    },
+
+    markGone(record, words) {
+      const base = records.baseOf(record.id)
+      const merge = base === undefined ? undefined : kindOf(record.path)?.gone?.(record.id, base, words)
+      if (!merge) records.save({ ...record, status: 'gone' })
+      return tally(merge ? [[record.id, writeFile(shelves, problems, { ...record, status: 'gone' }, 'gone', merge)]] : [])
+    },
+  }
+}

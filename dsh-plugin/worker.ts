@@ -1,0 +1,62 @@
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
+import { createBirpc } from 'birpc'
+import type { Status } from '../shared-format/status.ts'
+import type { DshPort } from './dsh/port.ts'
+import { openGrove } from './grove.ts'
+import type { Home } from './home.ts'
+import { fileSource, serviceSource } from './logs/sources.ts'
+import { onNewProblems } from './problems.ts'
+import { discardCache } from './store/cache.ts'
+import { isCorrupt } from './store/database.ts'
+import { createSync } from './sync.ts'
+
+// All of Grove's reading, rendering and storing happens in this thread, so that DSH never waits for it.
+
+export interface WorkerData {
+  home: Home
+  /** The folder of DSH's logs, if they are files. */
+  jsonlRoot?: string
+}
+
+export interface WorkerCalls {
+  refresh(sessionId: string): Promise<void>
+  status(): Promise<Status>
+  /** Writes what is still to be written. */
+  stop(): Promise<void>
+}
+
+export interface HostCalls extends DshPort {
+  warn(message: string): void
+}
+
+const { home, jsonlRoot } = workerData as WorkerData
+const port = parentPort as MessagePort
+const stopping = new AbortController()
+
+const calls: WorkerCalls = {
+  refresh: async id => (await running).sync.refresh([id]),
+  status: async () => (await running).sync.status(),
+  async stop() {
+    const { stopped } = await running
+    // Calls that came before this one are still being taken up.
+    await new Promise(resume => setImmediate(resume))
+    stopping.abort()
+    await stopped
+  },
+}
+const host = createBirpc<HostCalls, WorkerCalls>(calls, { post: data => port.postMessage(data), on: take => port.on('message', take), timeout: -1 })
+
+const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host)).then(grove => {
+  const sync = createSync(grove, onNewProblems(({ message }) => void host.warn(message)))
+  const stopped = sync.watch(stopping.signal).finally(() => {
+    sync.close()
+    grove.close()
+  })
+  return { sync, stopped }
+})
+
+// An error that gets this far ends the thread, and DSH's side starts another.
+running.then(({ stopped }) => stopped).catch((error: unknown) => {
+  if (isCorrupt(error)) discardCache(home.grove)
+  throw error
+})

@@ -1,0 +1,40 @@
+import { join, resolve } from 'node:path'
+import { build as bundle } from 'esbuild'
+
+const root = join(import.meta.dirname, '..')
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  // Error messages and stack traces stay readable.
+  keepNames: true,
+  lineLimit: 500,
+  charset: 'utf8',
+  legalComments: 'eof',
+  loader: { '.liquid': 'text' },
+  logLevel: 'warning',
+}
+
+const forNode = {
+  ...shared,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+}
+
+// Some bundled libraries are CommonJS, and require Node's own modules.
+const REQUIRE = "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);"
+
+/** Builds everything that is shipped into `outDir`. Each file stands alone, so installing runs nothing and fetches nothing. */
+export async function build(outDir) {
+  const out = name => join(outDir, name)
+  await Promise.all([
+    bundle({ ...forNode, entryPoints: ['dsh-plugin/plugin.ts'], outfile: out('plugin.js') }),
+    bundle({ ...forNode, entryPoints: ['dsh-plugin/worker.ts'], outfile: out('worker.js'), banner: { js: REQUIRE } }),
+    bundle({ ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], outfile: out('cli.js'), banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } }),
+  ])
+}
+
+if (process.argv[1] === import.meta.filename) await build(resolve(process.argv[2] ?? join(root, 'dist')))

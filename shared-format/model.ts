@@ -52,6 +52,7 @@ export interface ToolCall {
 /** What happened in a turn, in order. Prompts and answers are whole; the rest is clipped. None of it is safe to show as it is. */
 export type Item =
   | { kind: 'prompt'; seq: number; text: string }
+  | { kind: 'bring-back'; seq: number; text: string }
   | { kind: 'assistant'; seq: number; text: string; reasoning: string }
   | { kind: 'injection'; seq: number; source: string; text: string }
   | { kind: 'event'; seq: number; type: string; text: string }
@@ -76,7 +77,7 @@ export interface Turn {
   /** Redacted one-line excerpts. */
   prompts: string[]
   answer: string
-  /** The kind of message that started a turn with no human prompt. */
+  /** The kind of message that started a turn with no human prompt, such as `goal` or `bring-back`. */
   trigger?: string
   model?: string
   stats: Stats
@@ -88,7 +89,35 @@ export interface Turn {
 
 export type BranchState = TurnStatus | 'waiting' | 'empty'
 
-export interface Branch {
+/** A bring-back from a branch to a conversation in any tree. */
+export interface Return {
+  source: string
+  /** The source's last turn that it covers. */
+  through: number
+  target: string
+  /** The target's newest turn when it was sent. */
+  after: number
+  at: number
+}
+
+/** What the user has added to a branch, or done with it. */
+export interface Annotations {
+  note?: string
+  /** Grove wrote `note` when it made the branch, and the user has not changed it. */
+  noteIsDefault?: boolean
+  /** By turn number. */
+  turnNotes: Record<number, string>
+  mark?: { kind: 'kept' | 'dead-end'; reason: string }
+  /** A turn has ended since the user last looked. */
+  unread: boolean
+  /** Those from this branch and those to it, oldest first. */
+  returns: Return[]
+  madeByGrove: boolean
+  /** The user's canvas card that it was asked from. */
+  card?: string
+}
+
+export interface Branch extends Annotations {
   /** The DSH session id. */
   id: string
   kind: 'root' | 'fork' | 'clone' | 'subagent'

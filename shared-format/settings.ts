@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { LANGUAGES, LEVELS } from './model.ts'
 
 /** Notes are always written, since everything else links to them. */
-export const FORMATS = ['canvas', 'mindmap', 'outline', 'forest', 'home', 'base'] as const
+export const FORMATS = ['canvas', 'mindmap', 'outline', 'forest', 'home', 'base', 'research'] as const
 export type Format = (typeof FORMATS)[number]
 
 const absolutePath = z.string().regex(/^(\/|[A-Za-z]:[\\/]|\\\\)/, 'expected an absolute path')
@@ -27,6 +27,11 @@ export const Settings = z.strictObject({
   historyDays: z.number().positive().nullish(),
   exclude: z
     .strictObject({ workspaces: z.array(z.string().min(1)).default([]), conversations: z.array(z.string().min(1)).default([]) })
+    .prefault({}),
+  /** Lets the bearer token prompt a session that has full access. A sandboxed agent can read that token. */
+  tokenMayPromptFullAccess: z.boolean().default(false),
+  research: z
+    .strictObject({ enabled: z.boolean().default(true), brief: z.boolean().default(false), modelExtraction: z.boolean().default(false) })
     .prefault({}),
 })
 export type Settings = z.infer<typeof Settings>

@@ -1,14 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
+import type { Status } from '../../shared-format/status.ts'
 import type { Dsh } from './dsh.ts'
 import { writeFiles } from './paths.ts'
-
-export interface GroveStatus {
-  state: 'no-vault' | 'syncing' | 'current' | 'waiting' | 'paused' | 'standby'
-  sessions: number
-  problems: unknown[]
-  lastPass?: { logs: number, readMs: number, writeMs: number, files: number }
-}
 
 /** Makes an empty vault and names it in Grove's settings, as a user would. */
 export function nameVault(home: string, vault: string, settings: object = {}): string {
@@ -38,8 +32,8 @@ export function groveFetch({ home, pid }: Dsh, route: string, init: RequestInit 
   return fetch(`${origin}/grove/v1/${route}`, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } })
 }
 
-export async function groveStatus(dsh: Dsh): Promise<GroveStatus> {
+export async function groveStatus(dsh: Dsh): Promise<Status> {
   const response = await groveFetch(dsh, 'status')
   if (!response.ok) throw new Error(`status: HTTP ${response.status} ${await response.text()}`)
-  return await response.json() as GroveStatus
+  return await response.json() as Status
 }

@@ -1,0 +1,3 @@
+- insert:
+    - id: bench-probe
+      name: grove-bench-probe

@@ -21,9 +21,9 @@ export interface Configuration {
 
 const readJson = (home: Home): unknown => (existsSync(home.settings) ? JSON.parse(readText(home.settings)) : {})
 
-/** Changes some keys of the settings file and keeps the others as the user wrote them. Throws, and saves nothing, if the result is bad. */
+/** Changes some keys of the settings file and keeps the others as the user wrote them; `null` removes one. Throws, and saves nothing, if the result is bad. */
 export function saveSettings(home: Home, changes: Record<string, unknown>): void {
-  const json = { ...(readJson(home) as object), ...changes }
+  const json = Object.fromEntries(Object.entries({ ...(readJson(home) as object), ...changes }).filter(([, value]) => value !== null))
   parseSettings(json)
   mkdirSync(home.grove, { recursive: true, mode: 0o700 })
   const temporary = `${home.settings}.${process.pid}`

@@ -1,4 +1,6 @@
+import { EventEmitter } from 'node:events'
 import { mkdirSync } from 'node:fs'
+import type { Status } from '../shared-format/status.ts'
 import { type Configuration, watchConfiguration } from './configuration.ts'
 import { createForest, type Forest } from './forest/forest.ts'
 import { createLibrary, type Library } from './forest/library.ts'
@@ -6,9 +8,19 @@ import type { Home } from './home.ts'
 import { loadDecoder } from './logs/frames.ts'
 import type { LogSource } from './logs/sources.ts'
 import { createProblems, type Problems } from './problems.ts'
+import { type AnnotationStore, annotationStore } from './store/annotations.ts'
 import { type Cache, openCache } from './store/cache.ts'
 import { lineageStore } from './store/lineage.ts'
 import { openState, type State } from './store/state.ts'
+
+export interface GroveEvents {
+  /** These trees may have changed, or gone. `sessionIds` are the sessions whose log or annotations did. */
+  trees: [treeIds: ReadonlySet<string>, sessionIds: readonly string[]]
+  /** After each round of the sync, and now and then during a long one. */
+  status: [Status]
+  /** The research tree of this workspace has changed. */
+  research: [workspace: string]
+}
 
 /** Everything that Grove knows of one DSH home. */
 export interface Grove {
@@ -17,7 +29,9 @@ export interface Grove {
   cache: Cache
   library: Library
   forest: Forest
+  annotations: AnnotationStore
   problems: Problems
+  events: EventEmitter<GroveEvents>
   configuration(): Configuration
   close(): void
 }
@@ -32,10 +46,14 @@ export async function openGrove(home: Home, source: LogSource, vault?: string): 
   if (state.setAside) problems.report('state', state.file, state.setAside)
   const cache = openCache(home.grove)
   const library = createLibrary(source, cache, problems)
-  const forest = createForest(library.sessions, lineageStore(state.db))
+  const annotations = annotationStore(state.db)
+  annotations.refresh()
+  const since = Number(state.settle('first-start', () => String(Date.now())))
+  const forest = createForest(library.sessions, lineageStore(state.db), { of: id => annotations.of(id), since })
   forest.update(library.sessions.keys())
   return {
-    home, state, cache, library, forest, problems,
+    home, state, cache, library, forest, annotations, problems,
+    events: new EventEmitter<GroveEvents>(),
     configuration: watchConfiguration(home, state, problems, vault),
     close() {
       cache.close()

@@ -1,5 +1,7 @@
 import { Worker } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
+import { type Dispatch, errorResponse } from './doors/request.ts'
+import { problemOf, systemLanguage } from './problems.ts'
 import type { HostCalls, WorkerCalls, WorkerData } from './worker.ts'
 
 const FIRST_RESTART_MS = 500
@@ -8,19 +10,20 @@ const LAST_RESTART_MS = 60_000
 const STOP_MS = 4000
 
 export interface Supervisor {
-  /** The worker's calls. They reject while it is down. */
-  worker(): BirpcReturn<WorkerCalls, HostCalls>
-  /** Why the worker is down, if it is. */
-  failure(): unknown
-  stop(): Promise<void>
+  dispatch: Dispatch
+  /** The session's log has something new. */
+  refresh(this: void, sessionId: string): void
+  stop(this: void): Promise<void>
 }
 
 /** Runs Grove's worker thread, and starts it again, ever more slowly, if it dies. */
-export function supervise(workerData: WorkerData, host: HostCalls, onFailure: (error: unknown) => void): Supervisor {
+export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
   let delay = FIRST_RESTART_MS
   let failure: unknown
   let restart: NodeJS.Timeout | undefined
   let stopping = false
+  let requests = 0
+  const whyDown = (): string => problemOf(systemLanguage(), 'worker', '', failure).message
 
   function start(): { thread: Worker; calls: BirpcReturn<WorkerCalls, HostCalls> } {
     const startedAt = Date.now()
@@ -34,7 +37,7 @@ export function supervise(workerData: WorkerData, host: HostCalls, onFailure: (e
       calls.$close(failure as Error)
       if (stopping) return
       if (Date.now() - startedAt > LAST_RESTART_MS) delay = FIRST_RESTART_MS
-      if (delay === FIRST_RESTART_MS) onFailure(failure)
+      if (delay === FIRST_RESTART_MS) host.warn(whyDown())
       restart = setTimeout(() => (current = start()), delay).unref()
       delay = Math.min(delay * 2, LAST_RESTART_MS)
     })
@@ -43,8 +46,23 @@ export function supervise(workerData: WorkerData, host: HostCalls, onFailure: (e
 
   let current = start()
   return {
-    worker: () => current.calls,
-    failure: () => failure,
+    async dispatch(request, signal) {
+      const { calls } = current
+      const id = ++requests
+      const cancel = (): void => void calls.cancel(id).catch(() => undefined)
+      signal.addEventListener('abort', cancel)
+      try {
+        return await calls.route(id, request)
+      } catch {
+        return errorResponse(503, 'unavailable', whyDown())
+      } finally {
+        signal.removeEventListener('abort', cancel)
+      }
+    },
+
+    // A worker that is down finds the change by itself when it is back.
+    refresh: id => void current.calls.refresh(id).catch(() => undefined),
+
     async stop() {
       stopping = true
       clearTimeout(restart)

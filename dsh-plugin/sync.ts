@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises'
+import type { Language } from '../shared-format/model.ts'
 import type { Pass, Status } from '../shared-format/status.ts'
 import { watchArchive } from './forest/archive.ts'
 import type { Grove } from './grove.ts'
@@ -15,23 +16,24 @@ const SLICE_MS = 15
 
 /** The flow from logs to vault. One pass runs at a time. */
 export interface Sync {
-  /** Reads every log that has changed and writes what is due. */
-  pass(): Promise<void>
-  /** The logs of these sessions have something new. Resolves when they are read and their trees written, ahead of any history. */
+  /** While watching: starts a full pass now, and resolves when that has ended. */
+  look(): Promise<void>
+  /** While watching: the logs of these sessions have something new. Resolves when they are read and their trees written, ahead of any history. */
   refresh(sessionIds: Iterable<string>): Promise<void>
   /** Passes until nothing is waiting to be written, or for `patienceMs` at most. Returns how many files it wrote. */
   settle(patienceMs: number): Promise<number>
   /** Passes until `signal` aborts, and then takes in the last announced changes. */
   watch(signal: AbortSignal): Promise<void>
-  status(): Status
+  status(language?: Language): Status
   vault(): Vault | undefined
   close(): void
 }
 
-export function createSync(grove: Grove, onProgress: (status: Status) => void = () => undefined): Sync {
-  const { library, forest, problems } = grove
+export function createSync(grove: Grove): Sync {
+  const { library, forest, annotations, problems, events } = grove
   const archiveChanges = watchArchive(grove.home)
   const announced = new Map<string, (() => void)[]>()
+  const lookers: (() => void)[] = []
   let vault: Vault | undefined
   let progress: Status['progress'] = { done: 0, total: 0 }
   let everyLogRead = false
@@ -53,9 +55,15 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
     vault?.configure(configuration)
   }
 
-  function update(sessionIds: readonly string[]): void {
-    const touched = forest.update(sessionIds)
+  function publish(touched: ReadonlySet<string>, sessionIds: readonly string[]): void {
+    if (touched.size === 0) return
     vault?.touch(touched)
+    events.emit('trees', touched, sessionIds)
+  }
+
+  function update(logsChanged: readonly string[]): void {
+    const sessionIds = [...logsChanged, ...annotations.refresh()]
+    publish(forest.update(sessionIds), sessionIds)
   }
 
   async function read(logs: readonly StoredLog[]): Promise<void> {
@@ -99,7 +107,7 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
 
   async function giveWay(): Promise<void> {
     if (performance.now() - breathedAt < SLICE_MS) return
-    onProgress(status())
+    events.emit('status', status())
     await breathe()
     await takeAnnounced()
     breathedAt = performance.now()
@@ -111,7 +119,7 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
     filesWritten += tally.files
     tally = { logs: 0, files: 0, readMs: 0, writeMs: 0 }
     progress = undefined
-    onProgress(status())
+    events.emit('status', status())
   }
 
   /** Returns how long the looking took, without the work that it found. */
@@ -122,8 +130,7 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
     const { removed, families } = await library.scan()
     const lookingMs = performance.now() - start
     const archived = archiveChanges()
-    const rearchived = archived ? forest.setArchived(archived) : []
-    vault?.touch(rearchived)
+    if (archived) publish(forest.setArchived(archived), [])
     update(removed)
 
     const total = families.reduce((sum, logs) => sum + logs.length, 0)
@@ -142,17 +149,26 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
     return lookingMs
   }
 
-  function status(): Status {
+  function status(language = grove.configuration().language): Status {
     const state = !vault ? 'no-vault' : progress && vault.state() !== 'paused' && vault.state() !== 'standby' ? 'syncing' : vault.state()
-    return { state, vault: vault?.root, sessions: library.sessions.size, progress, problems: problems.list(grove.configuration().language), lastPass }
+    return { state, vault: vault?.root, sessions: library.sessions.size, progress, problems: problems.list(language), lastPass }
   }
+
+  events.on('research', () => {
+    vault?.touchOverviews()
+    wake.abort()
+  })
 
   configure()
   return {
     status,
     vault: () => vault,
     close: () => vault?.close(),
-    pass: async () => void (await pass()),
+
+    look: () => new Promise(done => {
+      lookers.push(done)
+      wake.abort()
+    }),
 
     async refresh(sessionIds) {
       const waits = [...sessionIds].map(id => new Promise<void>(done => announced.set(id, [...(announced.get(id) ?? []), done])))
@@ -176,12 +192,14 @@ export function createSync(grove: Grove, onProgress: (status: Status) => void = 
       signal.addEventListener('abort', () => wake.abort())
       for (let pollAt = 0; !signal.aborted;) {
         await takeAnnounced()
-        if (Date.now() >= pollAt) {
+        if (Date.now() >= pollAt || lookers.length > 0) {
+          const waiting = lookers.splice(0)
           const lookingMs = await pass()
+          for (const done of waiting) done()
           pollAt = Date.now() + Math.max(POLL_MS, lookingMs / POLL_SHARE)
         } else await finish()
         wake = new AbortController()
-        const pause = announced.size > 0 || signal.aborted ? 0 : Math.min(pollAt, vault?.dueAt() ?? Infinity) - Date.now()
+        const pause = announced.size + lookers.length > 0 || signal.aborted ? 0 : Math.min(pollAt, vault?.dueAt() ?? Infinity) - Date.now()
         await sleep(Math.max(0, pause), undefined, { signal: wake.signal }).catch(() => undefined)
       }
       await takeAnnounced()

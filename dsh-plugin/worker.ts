@@ -1,6 +1,7 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
-import type { Status } from '../shared-format/status.ts'
+import { createDispatch } from './doors/dispatch.ts'
+import type { RouteRequest, RouteResponse } from './doors/request.ts'
 import type { DshPort } from './dsh/port.ts'
 import { openGrove } from './grove.ts'
 import type { Home } from './home.ts'
@@ -20,7 +21,8 @@ export interface WorkerData {
 
 export interface WorkerCalls {
   refresh(sessionId: string): Promise<void>
-  status(): Promise<Status>
+  route(id: number, request: RouteRequest): Promise<RouteResponse>
+  cancel(id: number): void
   /** Writes what is still to be written. */
   stop(): Promise<void>
 }
@@ -32,14 +34,23 @@ export interface HostCalls extends DshPort {
 const { home, jsonlRoot } = workerData as WorkerData
 const port = parentPort as MessagePort
 const stopping = new AbortController()
+const requests = new Map<number, AbortController>()
 
 const calls: WorkerCalls = {
   refresh: async id => (await running).sync.refresh([id]),
-  status: async () => (await running).sync.status(),
+  async route(id, request) {
+    const gone = new AbortController()
+    requests.set(id, gone)
+    const response = await (await running).dispatch(request, gone.signal)
+    requests.delete(id)
+    return response
+  },
+  cancel: id => requests.get(id)?.abort(),
   async stop() {
     const { stopped } = await running
     // Calls that came before this one are still being taken up.
     await new Promise(resume => setImmediate(resume))
+    for (const request of requests.values()) request.abort()
     stopping.abort()
     await stopped
   },
@@ -47,12 +58,14 @@ const calls: WorkerCalls = {
 const host = createBirpc<HostCalls, WorkerCalls>(calls, { post: data => port.postMessage(data), on: take => port.on('message', take), timeout: -1 })
 
 const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host)).then(grove => {
-  const sync = createSync(grove, onNewProblems(({ message }) => void host.warn(message)))
+  grove.events.on('status', onNewProblems(({ message }) => void host.warn(message)))
+  const sync = createSync(grove)
+  const dispatch = createDispatch({ grove, sync, dsh: host })
   const stopped = sync.watch(stopping.signal).finally(() => {
     sync.close()
     grove.close()
   })
-  return { sync, stopped }
+  return { sync, dispatch, stopped }
 })
 
 // An error that gets this far ends the thread, and DSH's side starts another.

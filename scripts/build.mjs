@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { build as bundle } from 'esbuild'
 
 const root = join(import.meta.dirname, '..')
@@ -34,6 +36,10 @@ export async function build(outDir) {
     bundle({ ...forNode, entryPoints: ['dsh-plugin/plugin.ts'], outfile: out('plugin.js') }),
     bundle({ ...forNode, entryPoints: ['dsh-plugin/worker.ts'], outfile: out('worker.js'), banner: { js: REQUIRE } }),
     bundle({ ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], outfile: out('cli.js'), banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } }),
+    ...['client', 'obsidian'].map(async part => {
+      const script = join(import.meta.dirname, `build-${part}.mjs`)
+      if (existsSync(script)) await Object.entries(await import(pathToFileURL(script))).find(([name]) => name.startsWith('build'))[1](outDir)
+    }),
   ])
 }
 

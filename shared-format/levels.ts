@@ -18,7 +18,7 @@ export function itemsAt(level: Level, items: readonly Item[], everyMessage = fal
   if (level === 'full') return items
   const answer = lastAnswer(items)
   return items.flatMap((item): Item[] => {
-    if (item.kind === 'prompt') return [item]
+    if (item.kind === 'prompt' || item.kind === 'bring-back') return [item]
     if (item.kind === 'tool') return level === 'standard' ? [{ ...item, arguments: '', result: undefined }] : []
     if (item.kind !== 'assistant' || item.text === '') return []
     const kept = everyMessage || item === answer || (level === 'standard' && item.text.length >= SUBSTANTIAL_CHARS)

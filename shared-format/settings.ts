@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { describeBadKeys } from './bad-keys.ts'
 import { LANGUAGES, LEVELS } from './model.ts'
 
 /** Notes are always written, since everything else links to them. */
@@ -40,5 +41,5 @@ export type Settings = z.infer<typeof Settings>
 export function parseSettings(json: unknown): Settings {
   const parsed = Settings.safeParse(json)
   if (parsed.success) return parsed.data
-  throw new Error(parsed.error.issues.map(({ path, message }) => (path.length > 0 ? `"${path.join('.')}": ${message}` : message)).join('; '))
+  throw new Error(describeBadKeys(parsed.error))
 }

@@ -9,6 +9,17 @@ function isNotable({ type, data }: SessionEvent): boolean {
   return NOTABLE.has(type) || (type === 'tool/call' && data.name === 'ask_user_question')
 }
 
+/** DSH writes its logs in batches, up to 200 ms late. */
+export async function flushSession(ctx: Context, id: string): Promise<void> {
+  try {
+    const sessions = findService<{ get(id: string): Session | undefined; flush(session: Session): Promise<unknown> }>(ctx, 'sessions')
+    const session = sessions?.get(id)
+    if (session) await sessions?.flush(session)
+  } catch {
+    // It has left memory, and was written on its way out.
+  }
+}
+
 /**
  * Calls `onChange` when a session's stored log has gained something worth showing at once. The rest is found by polling.
  * Returns a function that resolves when all that has happened so far has been passed on.
@@ -21,12 +32,7 @@ export function followSessions(ctx: Context, onChange: (sessionId: string) => vo
     // DSH refuses some calls while it is announcing an event, and often announces several in a row.
     await new Promise(resume => setImmediate(resume))
     waiting.delete(session)
-    try {
-      // DSH writes its logs in batches, up to 200 ms late.
-      await findService<{ flush(session: Session): Promise<unknown> }>(ctx, 'sessions')?.flush(session)
-    } catch {
-      // It has left memory, and was written on its way out.
-    }
+    await flushSession(ctx, session.id)
     onChange(session.id)
   }
 

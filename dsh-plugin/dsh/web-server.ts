@@ -1,5 +1,7 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
-import type { WebRoute } from './port.ts'
+import { refuseForeign } from '../doors/guard.ts'
+import { forFetch, forNode, type HttpHandler, PAGE_PATH, ROUTE_PREFIX } from '../doors/http.ts'
 import { requireService } from './services.ts'
 
 const BIND_POLL_MS = 50
@@ -10,33 +12,55 @@ interface WebServer {
   port?: number
   /** From 0.2. */
   protocol?: string
-  register(route: { kind: 'prefix'; path: string; auth: 'anonymous'; handler: WebRoute['handle'] }): () => void
+  register(route: { kind: 'prefix' | 'exact'; path: string; auth?: 'anonymous'; handler(request: IncomingMessage, response: ServerResponse): void }): () => void
 }
+
+interface Connection {
+  trustedHosts?: readonly string[]
+  /** From 0.2: routes behind DSH's login. */
+  fetch?: { register(route: { path: string; methods: string[]; requestBody: 'buffered'; fetch(request: Request): Promise<Response> }): () => unknown }
+}
+
+/** Members by which a `connection` service shows that it has a login. */
+const LOGIN = ['requestRejection', 'admit', 'authenticatedUrl', 'authentication']
 
 function originOf({ protocol = 'http', host, port }: WebServer): string {
   const address = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host
   return `${protocol.replace(':', '')}://${address.includes(':') ? `[${address}]` : address}:${port}`
 }
 
-/** Mounts the route in a profile that has a web server. DSH does not guard it: `route.handle` must. */
-export function serveRoute(ctx: Context, route: WebRoute): void {
+/** Mounts the token's door, which DSH does not guard. `onOrigin` hears the address once the server listens, and nothing when it has stopped. */
+export function mountTokenDoor(ctx: Context, door: HttpHandler, onOrigin: (origin: string | undefined) => void): void {
   ctx.inject(['webServer'], scope => {
     scope.effect(() => {
       const server = requireService<WebServer>(scope, 'webServer')
       // From 0.2.3 a route is behind DSH's login unless it says otherwise, and Obsidian has no login.
-      const unregister = server.register({ kind: 'prefix', path: route.path, auth: 'anonymous', handler: (request, response) => route.handle(request, response) })
+      const unregister = server.register({ kind: 'prefix', path: ROUTE_PREFIX, auth: 'anonymous', handler: forNode(door) })
       const publish = (): void => {
         if (!server.port) return
         clearInterval(timer)
-        route.onOrigin(originOf(server))
+        onOrigin(originOf(server))
       }
       const timer = setInterval(publish, BIND_POLL_MS)
       publish()
       return () => {
         clearInterval(timer)
-        route.onOrigin(undefined)
+        onOrigin(undefined)
         unregister()
       }
     })
+  })
+}
+
+/** Mounts the page's door behind whatever guards DSH's own API. Where there is a login that it cannot get behind, it stays unmounted. */
+export function mountPageDoor(ctx: Context, door: HttpHandler): void {
+  ctx.inject(['webServer', 'connection'], scope => {
+    const connection = requireService<Connection>(scope, 'connection')
+    const { fetch } = connection
+    if (fetch) scope.effect(() => fetch.register({ path: PAGE_PATH, methods: ['GET', 'POST'], requestBody: 'buffered', fetch: forFetch(door) }))
+    else if (!LOGIN.some(member => member in connection)) {
+      const fenced: HttpHandler = async request => refuseForeign(request.header, connection.trustedHosts) ?? door(request)
+      scope.effect(() => requireService<WebServer>(scope, 'webServer').register({ kind: 'exact', path: PAGE_PATH, handler: forNode(fenced) }))
+    }
   })
 }

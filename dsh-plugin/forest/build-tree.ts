@@ -3,6 +3,7 @@ import type { Branch, Tree, Turn } from '../../shared-format/model.ts'
 import { plainLine } from '../../shared-format/safe-text/line.ts'
 import { stateOf, statsOfTurns } from '../../shared-format/stats.ts'
 import type { Session } from '../logs/summary.ts'
+import { type AnnotationSource, annotationsOf, NO_ANNOTATIONS } from './annotations.ts'
 import { type Genealogy, isSubagent } from './lineage.ts'
 import { markSharedFiles } from './shared-files.ts'
 import { attachSubagents } from './subagents.ts'
@@ -12,6 +13,7 @@ const PROMPT_TITLE_COLUMNS = 60
 
 export interface Surroundings {
   genealogy: Genealogy
+  annotations: AnnotationSource
   exists(sessionId: string): boolean
   archived: ReadonlySet<string>
 }
@@ -29,6 +31,7 @@ export function branchOf(session: Session, turns: Turn[], counted: readonly Turn
   return {
     id,
     ...place,
+    ...NO_ANNOTATIONS,
     title: titleOf(session, turns, place.parent === undefined),
     createdAt,
     updatedAt: Math.max(createdAt, session.updatedAt),
@@ -97,7 +100,7 @@ export function buildTree(id: string, sessions: readonly Session[], around: Surr
     const turns = [...takenOver, ...session.turns.slice(session.inherited)]
     const kind = isSubagent(session) ? 'subagent' : clonedFrom ? 'clone' : parent ? 'fork' : 'root'
     const branch = branchOf(session, turns, turns, { kind, parent, sourceGone: source !== undefined && !around.exists(source) })
-    branches.set(self, { ...branch, clonedFrom, archived: around.archived.has(self) })
+    branches.set(self, { ...branch, ...annotationsOf(around.annotations, self, turns, isSubagent(session)), clonedFrom, archived: around.archived.has(self) })
   }
 
   for (const branch of branches.values()) {

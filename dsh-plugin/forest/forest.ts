@@ -1,6 +1,7 @@
 import type { Tree } from '../../shared-format/model.ts'
 import type { Session } from '../logs/summary.ts'
 import type { LineageStore } from '../store/lineage.ts'
+import type { AnnotationSource } from './annotations.ts'
 import { buildTree } from './build-tree.ts'
 import { byAge, createGenealogy } from './lineage.ts'
 
@@ -21,7 +22,9 @@ export interface Forest {
   isSettled(id: string): boolean
 }
 
-export function createForest(sessions: ReadonlyMap<string, Session>, store: LineageStore): Forest {
+export function createForest(stored: ReadonlyMap<string, Session>, store: LineageStore, annotations: AnnotationSource): Forest {
+  /** Those that are stored, less those that the user has deleted. */
+  const sessions = new Map<string, Session>()
   const genealogy = createGenealogy(sessions, store)
   const members = new Map<string, Set<string>>()
   const treeIds = new Map<string, string>()
@@ -31,7 +34,7 @@ export function createForest(sessions: ReadonlyMap<string, Session>, store: Line
 
   const sessionsOf = (ids: Iterable<string>): Session[] => [...ids].flatMap(id => sessions.get(id) ?? []).sort(byAge)
   const build = (id: string, ids: Iterable<string>): Tree | undefined =>
-    buildTree(id, sessionsOf(ids), { genealogy, exists: other => sessions.has(other), archived })
+    buildTree(id, sessionsOf(ids), { genealogy, annotations, exists: other => sessions.has(other), archived })
 
   function touch(touched: Set<string>, tree: string | undefined): void {
     if (tree === undefined) return
@@ -42,6 +45,11 @@ export function createForest(sessions: ReadonlyMap<string, Session>, store: Line
   function update(sessionIds: Iterable<string>): Set<string> {
     const changed = new Set(sessionIds)
     const touched = new Set<string>()
+    for (const id of changed) {
+      const session = annotations.of(id).hidden ? undefined : stored.get(id)
+      if (session) sessions.set(id, session)
+      else sessions.delete(id)
+    }
     const isArrival = [...changed].some(id => !treeIds.has(id))
     const doubtful = new Set([...changed, ...(isArrival ? unsettled : [])])
     const before = new Map([...doubtful].map(id => [id, JSON.stringify(genealogy.lineageOf(id))]))

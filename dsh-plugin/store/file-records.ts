@@ -1,3 +1,4 @@
+import { isHeld } from './holds.ts'
 import type { State } from './state.ts'
 
 /** What Grove knows of one file that it wrote. */
@@ -34,6 +35,10 @@ export interface FileRecords {
   announce(work: () => void): void
   /** Takes in announced changes. True if there were any. */
   refresh(): boolean
+  /** Takes in what the process that writes the vault has recorded, if that is another one. */
+  reload(): void
+  /** The user has unsaved edits in the file. */
+  isHeld(path: string): boolean
 }
 
 export function fileRecords(state: State, vault: string): FileRecords {
@@ -42,6 +47,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
   const byGroup = new Map<string, Map<string, FileRecord>>()
   const epochName = `epoch ${vault}`
   let epoch: string | undefined
+  let loaded: number | undefined
 
   function drop(id: string): void {
     byGroup.get(byId.get(id)?.group ?? '')?.delete(id)
@@ -52,6 +58,15 @@ export function fileRecords(state: State, vault: string): FileRecords {
     drop(record.id)
     byId.set(record.id, record)
     byGroup.set(record.group, (byGroup.get(record.group) ?? new Map<string, FileRecord>()).set(record.id, record))
+  }
+
+  function reload(): void {
+    const version = db.get<{ data_version: number }>('PRAGMA data_version')?.data_version
+    if (version === loaded) return
+    loaded = version
+    byId.clear()
+    byGroup.clear()
+    for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
   }
 
   return {
@@ -78,10 +93,10 @@ export function fileRecords(state: State, vault: string): FileRecords {
       const latest = state.recall(epochName) ?? '0'
       if (latest === epoch) return false
       epoch = latest
-      byId.clear()
-      byGroup.clear()
-      for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
+      reload()
       return true
     },
+    reload,
+    isHeld: path => isHeld(db, path),
   }
 }

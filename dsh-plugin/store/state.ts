@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { backUp, replaceWithBackup } from './backups.ts'
 import { type Database, isCorrupt, openDatabase } from './database.ts'
-import { MIGRATIONS } from './schema.ts'
+import { MIGRATIONS } from './schema/index.ts'
 
 /** `state.db`: what cannot be rebuilt from the logs. Each table has its own module, which takes `db`. */
 export interface State {

@@ -3,6 +3,9 @@ import type { Forest } from '../forest/forest.ts'
 import { select } from './selection.ts'
 import { countFiles } from './tree-files.ts'
 
+/** What is offered beside all history. */
+export const RECENT_DAYS = 30
+
 /** How many files an empty vault would get with these settings. */
 export function estimateFiles(forest: Forest, settings: Settings): number {
   const selection = select(forest, settings)

@@ -1,19 +1,21 @@
 import { cpSync, rmSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import type { Grove } from '../grove.ts'
 import type { FileRecord } from '../store/file-records.ts'
+import { select } from './selection.ts'
 import type { Shelves } from './shelves.ts'
 
 // What the user can ask for when Grove will not decide by itself. None of it needs the lease: the process that holds it is told.
 
 export function missingFiles({ disk, records, finder }: Shelves): FileRecord[] {
-  records.refresh()
+  records.reload()
   finder.expire()
   return records.all().filter(({ id, path, status }) => (status === 'deleted' || !disk.stat(path)) && finder.find(id) === undefined)
 }
 
-/** Has the deleted files whose path holds `filter` written again. Returns their paths. */
-export function restoreDeleted(shelves: Shelves, filter = ''): string[] {
-  const chosen = missingFiles(shelves).filter(({ path }) => path.toLowerCase().includes(filter.toLowerCase()))
+/** Has the deleted files that are chosen written again. Returns their paths. */
+export function restoreDeleted(shelves: Shelves, isChosen: (record: FileRecord) => boolean): string[] {
+  const chosen = missingFiles(shelves).filter(isChosen)
   shelves.records.announce(() => chosen.forEach(record => shelves.records.forget(record)))
   return chosen.map(({ path }) => path)
 }
@@ -25,8 +27,12 @@ export function acceptDeleted(shelves: Shelves): string[] {
   return vanished.map(({ path }) => path)
 }
 
-/** Moves files out of the vault, edits and all, to the same paths under `trash`. Returns their paths. */
-export function moveOut({ disk, records }: Shelves, chosen: readonly FileRecord[], trash: string): string[] {
+/** Moves the files of excluded conversations out of the vault, edits and all, to the same paths in Grove's trash. */
+export function removeExcluded({ disk, records }: Shelves, grove: Grove): { paths: string[]; trash: string } {
+  records.reload()
+  const selection = select(grove.forest, grove.configuration().settings)
+  const chosen = records.all().filter(record => selection.excludes(record))
+  const trash = join(grove.home.grove, 'trash', `vault-${Date.now()}`)
   const present = chosen.filter(({ path }) => disk.stat(path))
   for (const { path } of present) cpSync(join(disk.root, path), join(trash, path), { dereference: true })
   records.announce(() => chosen.forEach(record => records.forget(record)))
@@ -34,5 +40,5 @@ export function moveOut({ disk, records }: Shelves, chosen: readonly FileRecord[
     rmSync(join(disk.root, path))
     disk.tidy(posix.dirname(path))
   }
-  return present.map(({ path }) => path)
+  return { paths: present.map(({ path }) => path), trash }
 }

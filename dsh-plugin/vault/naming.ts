@@ -13,6 +13,32 @@ function presentFolder(group: FileGroup, records: readonly FileRecord[]): string
   return group.sharesFolder ? undefined : most?.[0]
 }
 
+/** Returns a function that gives a file a path in `folder` which nothing else has, on a case-insensitive disk too. */
+function claimsIn({ disk, records }: Omit<Shelves, 'finder'>, group: FileGroup, folder: string): (file: Pick<PlannedFile, 'name' | 'otherName'>, own?: string) => string {
+  const deleted = records.inGroup(group.id).filter(({ status }) => status === 'deleted').map(({ path }) => path)
+  const taken = new Set([...disk.list(folder).map(name => posix.join(folder, name)), ...deleted].map(nameKey))
+  /** Where the search for each name has got to, so that many forks of one title do not each start from 2. */
+  const tried = new Map<string, number>()
+  return ({ name, otherName }, own) => {
+    const extension = posix.extname(name)
+    const stem = (otherName ?? name).slice(0, -extension.length)
+    for (let n = own ? 0 : (tried.get(name) ?? 0); ; n++) {
+      const path = posix.join(folder, n === 0 ? name : n === 1 ? (otherName ?? name) : `${stem} ${n}${extension}`)
+      if (taken.has(nameKey(path)) && nameKey(path) !== nameKey(own ?? '')) continue
+      taken.add(nameKey(path))
+      tried.set(name, n)
+      return path
+    }
+  }
+}
+
+/** Writes a file beside the group's, over nothing, and keeps no record of it. Returns its path. */
+export function addFile(shelves: Shelves, group: FileGroup, name: string, text: string): string {
+  shelves.records.reload()
+  const path = claimsIn(shelves, group, presentFolder(group, shelves.records.inGroup(group.id)) ?? group.folder)({ name })
+  return shelves.disk.write(path, text, undefined, true) === undefined ? addFile(shelves, group, name, text) : path
+}
+
 /**
  * Settles the path of each file in the group, and returns records for those that are yet to be written.
  * A file follows its title only while the user has not named it and nothing of theirs points at it.
@@ -44,18 +70,7 @@ export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, 
   const staying = present === undefined ? 0 : disk.list(present).filter(name => !name.startsWith('.')).length - movable.length
   const folder = present !== undefined && staying > 0 ? present : group.folder
 
-  const deleted = inGroup.filter(({ status }) => status === 'deleted').map(({ path }) => path)
-  const taken = new Set([...disk.list(folder).map(name => posix.join(folder, name)), ...deleted].map(nameKey))
-  function claim({ name, otherName }: PlannedFile, own?: string): string {
-    const extension = posix.extname(name)
-    const stem = (otherName ?? name).slice(0, -extension.length)
-    for (let n = 0; ; n++) {
-      const path = posix.join(folder, n === 0 ? name : n === 1 ? (otherName ?? name) : `${stem} ${n}${extension}`)
-      if (taken.has(nameKey(path)) && nameKey(path) !== nameKey(own ?? '')) continue
-      taken.add(nameKey(path))
-      return path
-    }
-  }
+  const claim = claimsIn({ disk, records }, group, folder)
 
   for (const entry of outdated) {
     const { file, record } = entry

@@ -8,8 +8,10 @@ import type { NoteContext } from '../../shared-format/render/note.ts'
 import { workspaceName } from '../../shared-format/render/phrases.ts'
 import { fileName } from '../../shared-format/safe-text/file-name.ts'
 import type { Settings } from '../../shared-format/settings.ts'
+import type { Grove } from '../grove.ts'
 import { canvasMerge, markdownMerge, wholeFileMerge } from './file-kinds.ts'
 import type { FileGroup, PlannedFile } from './groups.ts'
+import type { Selection } from './selection.ts'
 import { branchStamp } from './tree-files.ts'
 
 /** This DSH home, among the others that may write to the same vault. */
@@ -20,29 +22,43 @@ export interface Writer {
 
 export const isOverview = (group: string): boolean => group.startsWith('overview ')
 
-/** A forest canvas for each workspace, then the home note and the Base. `workspaces` may name some that have no tree left. */
-export function overviewFiles(
-  context: NoteContext, settings: Settings, writer: Writer, trees: readonly Tree[], workspaces: readonly string[], folderOf: (workspace: string) => string,
-): FileGroup[] {
+/** What the files that span many trees are made from. */
+export interface Overview {
+  grove: Grove
+  context: NoteContext
+  settings: Settings
+  selection: Selection
+  writer: Writer
+  /** The trees that are in the vault. */
+  trees: readonly Tree[]
+  /** Workspaces that have overview files, though they may have no tree left. */
+  workspaces: readonly string[]
+  folderOf(this: void, workspace: string): string
+}
+
+/** The second machine to write an overview gets its own, with its name. */
+export const overviewNames = (writer: Writer, stem: string, extension: string): Pick<PlannedFile, 'name' | 'otherName'> =>
+  ({ name: stem + extension, otherName: `${stem} (${fileName(writer.machine, writer.id)})${extension}` })
+
+/** A forest canvas for each workspace, the Base and the home note. */
+export function overviewFiles({ context, settings, writer, trees, workspaces, folderOf }: Overview): FileGroup[] {
   const { words } = context
   const newestFirst = trees.toSorted((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1))
-  const names = (stem: string, extension: string): Pick<PlannedFile, 'name' | 'otherName'> =>
-    ({ name: stem + extension, otherName: `${stem} (${fileName(writer.machine, writer.id)})${extension}` })
   const stampOf = (shown: readonly Tree[]): string => hash(context.pathOf(fileId.base) ?? '', shown.map(tree =>
-    context.pathOf(fileId.canvas(tree.id)) + tree.branches.map(branch => branchStamp(branch) + context.pathOf(fileId.note(branch.id))).join()).join())
+    context.pathOf(fileId.canvas(tree.id)) + tree.branches.map(branch => branchStamp(branch) + branch.unread + context.pathOf(fileId.note(branch.id))).join()).join())
 
   const byWorkspace = new Map([...workspaces.map((workspace): [string, Tree[]] => [workspace, []]), ...groupBy(newestFirst, ({ workspace }) => workspace)])
   const forests = [...byWorkspace].map(([workspace, shown]): FileGroup => {
     const id = fileId.forest(writer.id, workspace)
     const stem = `${fileName(workspaceName(words, workspace), words.noWorkspace)} - ${words.forest}`
-    const file = { id, ...names(stem, '.canvas'), stamp: () => stampOf(shown), merge: canvasMerge(id, () => planForest(context, shown)) }
+    const file = { id, ...overviewNames(writer, stem, '.canvas'), stamp: () => stampOf(shown), merge: canvasMerge(id, () => planForest(context, shown)) }
     return { id: `overview ${id}`, folder: folderOf(workspace), sharesFolder: true, workspace, files: [file] }
   })
 
   const base: PlannedFile = { id: fileId.base, name: `${words.conversations}.base`, stamp: () => '', merge: wholeFileMerge(renderBase(words)) }
   const home: PlannedFile = {
     id: fileId.home(writer.id),
-    ...names('Grove', '.md'),
+    ...overviewNames(writer, 'Grove', '.md'),
     stamp: () => hash(stampOf(newestFirst), forests.map(({ files }) => files.map(({ id }) => context.pathOf(id))).join()),
     merge: markdownMerge(() => renderHome(context, writer.id, newestFirst)),
   }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../shared-format/group.ts'
 import { hash } from '../../shared-format/hash.ts'
 import type { Branch, Tree, Turn } from '../../shared-format/model.ts'
+import { returnEnds } from '../../shared-format/render/annotations.ts'
 import { planCanvas } from '../../shared-format/render/canvas.ts'
 import { fileId } from '../../shared-format/render/context.ts'
 import { renderMindmap } from '../../shared-format/render/mindmap.ts'
@@ -21,7 +22,7 @@ const stamps = new WeakMap<Branch, string>()
 
 /** Changes with anything that is shown of the branch, but not with each step of a running turn. */
 export function branchStamp(branch: Branch): string {
-  const stamp = stamps.get(branch) ?? hash(JSON.stringify({ ...branch, stats: 0, model: 0, turns: branch.turns.map(turnStamp).join('') }))
+  const stamp = stamps.get(branch) ?? hash(JSON.stringify({ ...branch, stats: 0, model: 0, unread: 0, turns: branch.turns.map(turnStamp).join('') }))
   stamps.set(branch, stamp)
   return stamp
 }
@@ -44,6 +45,9 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
   const paths = (ids: readonly string[]): string => ids.map(id => context.pathOf(id)).join()
   const linkTo = (branch: Branch | undefined): string => (branch ? branch.title + paths(notesOf(branch)) : '')
 
+  const returnsStamp = (branch: Branch): string =>
+    returnEnds(context, branch).map(({ turn, other, otherTurn }) => `${turn?.turn} ${otherTurn?.turn} ${linkTo(other)}`).join()
+
   const notes = tree.branches.toSorted((a, b) => a.createdAt - b.createdAt).flatMap(branch => {
     const name = fileName(branch.title, branch === tree.branches[0] ? words.untitled : words.fork)
     const parts = groupBy(branch.turns, ({ turn }) => partOf(branch, turn))
@@ -56,14 +60,15 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
         const sources = [branch.parent?.id, branch.clonedFrom?.id, ...branch.files.flatMap(({ alsoIn }) => alsoIn)]
         const children = [0, ...turns.map(({ turn }) => turn)].flatMap(turn => index.leaving(branch.id, turn))
         const head = n === 0 ? [tree.title, branchStamp(branch), ...sources.map(other => linkTo(context.findBranch(other ?? '')))] : []
-        return hash(linkTo(branch), paths(viewIds), ...head, turns.map(turnStamp).join(''), children.map(linkTo).join())
+        const notes = turns.map(({ turn }) => branch.turnNotes[turn])
+        return hash(linkTo(branch), paths(viewIds), ...head, turns.map(turnStamp).join(''), notes.join(), children.map(linkTo).join(), returnsStamp(branch))
       },
       merge: markdownMerge(() => renderNote(context, tree, branch, n + 1)),
     }))
   })
 
   let whole: string | undefined
-  const stamp = (): string => (whole ??= hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch))).join()))
+  const stamp = (): string => (whole ??= hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch)) + returnsStamp(branch)).join()))
   const views = {
     canvas: { name: `${stem}.canvas`, merge: canvasMerge(fileId.canvas(tree.id), touched => planCanvas(context, tree, touched)) },
     mindmap: { name: `${stem} - ${words.map}.md`, merge: markdownMerge(() => renderMindmap(context, tree)) },

@@ -6,7 +6,8 @@ import { indexOf } from '../../shared-format/tree.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import type { Configuration } from '../configuration.ts'
 import type { Grove } from '../grove.ts'
-import type { FileRecord } from '../store/file-records.ts'
+import { researchFiles } from '../research/vault-files.ts'
+import type { FileRecords } from '../store/file-records.ts'
 import { createLease } from '../store/lease.ts'
 import { createAudit } from './audit.ts'
 import type { FileGroup } from './groups.ts'
@@ -33,6 +34,7 @@ export interface Vault {
   configure(configuration: Configuration): void
   /** These trees may have changed. */
   touch(treeIds: Iterable<string>): void
+  touchOverviews(): void
   /** Takes the lease if it is free, and looks at what has happened to the files. */
   inspect(): void
   /**
@@ -45,7 +47,8 @@ export interface Vault {
   /** When `write` next has something to do. */
   dueAt(): number | undefined
   state(): Exclude<Status['state'], 'no-vault' | 'syncing'>
-  excludedFiles(): FileRecord[]
+  currentRecords(): FileRecords
+  groupOf(tree: Tree): FileGroup
   close(): void
 }
 
@@ -60,6 +63,8 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   const rendered = new LRUCache<string, string>({ maxSize: RENDERED_CHARS_KEPT, sizeCalculation: (text, key) => text.length + key.length })
   /** The groups to write, each with the time from which it may be. */
   const due = new Map<string, number>()
+  /** For a tree, the groups that link into it, and so may change when its files do. */
+  const linkers = new Map<string, Set<string>>()
   let configuration = initial
   let selection = select(forest, initial.settings)
   let standing: 'writing' | 'paused' | 'standby' = 'standby'
@@ -92,12 +97,13 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     touch(changed)
   }
 
-  function findBranch(id: string): Branch | undefined {
-    const tree = selection.tree(forest.treeIdOf(id) ?? '')
-    return tree && indexOf(tree).branch(id)
-  }
-
-  function contextNow(): NoteContext {
+  function contextNow(group: string): NoteContext {
+    const findBranch = (id: string): Branch | undefined => {
+      const treeId = forest.treeIdOf(id)
+      if (treeId !== undefined && treeId !== group) linkers.set(treeId, (linkers.get(treeId) ?? new Set<string>()).add(group))
+      const tree = selection.tree(treeId ?? '')
+      return tree && indexOf(tree).branch(id)
+    }
     const { language, settings, templates } = configuration
     const reuse: NoteContext['reuse'] = (key, make) => {
       const text = rendered.get(key) ?? make()
@@ -108,6 +114,8 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   }
 
   const folderOf = (workspace: string): string => `${configuration.settings.folder}/${workspaceFolderName(state, fileWords[configuration.language], workspace)}`
+
+  const groupOf = (tree: Tree): FileGroup => treeFiles(contextNow(tree.id), tree, configuration.settings.formats, folderOf(tree.workspace))
 
   const isWritten = (id: string): boolean => records.inGroup(id).length > 0
 
@@ -141,26 +149,25 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     let files = 0
     if (tree && titleDueAt(tree) > Date.now()) due.set(id, titleDueAt(tree))
     else if (tree && (isWritten(id) || selection.isRecent(tree))) {
-      files += writeGroup(id, treeFiles(contextNow(), tree, configuration.settings.formats, folderOf(tree.workspace)))
+      files += writeGroup(id, groupOf(tree))
     }
     for (const record of records.inGroup(id)) {
-      const isThere = record.session === undefined ? forest.tree(id) !== undefined : library.sessions.has(record.session)
+      const isThere = record.session === undefined ? forest.tree(id) !== undefined : forest.treeIdOf(record.session) !== undefined
       if (record.status !== 'live' || isThere || library.isUnreadable(record.session ?? id) || standing !== 'writing') continue
       files += attempt(id, record.path, () => writer.markGone(record, fileWords[configuration.language]))
     }
     return files
   }
 
-  const excludedFiles = (): FileRecord[] => records.all().filter(record => record.status !== 'deleted' && selection.excludes(record))
-
   function writeOverviews(): number {
     const start = Date.now()
     const trees = forest.treeIds().filter(id => records.inGroup(id).some(({ status }) => status === 'live')).flatMap(id => selection.tree(id) ?? [])
     // A forest whose last tree has left is emptied, so that no excluded title stays in it.
     const workspaces = records.all().flatMap(({ group, workspace }) => (isOverview(group) && workspace !== undefined ? [workspace] : []))
-    const groups = overviewFiles(contextNow(), configuration.settings, identity, trees, workspaces, folderOf)
+    const overview = { grove, context: contextNow(OVERVIEWS), settings: configuration.settings, selection, writer: identity, trees, workspaces, folderOf }
+    const groups = [...researchFiles(overview), ...overviewFiles(overview)]
     const files = groups.reduce((sum, group) => sum + (standing === 'writing' ? writeGroup(OVERVIEWS, group) : 0), 0)
-    const excluded = excludedFiles().length
+    const excluded = records.all().filter(record => record.status !== 'deleted' && selection.excludes(record)).length
     if (excluded > 0) problems.report('excluded', root, excluded)
     else problems.clear('excluded')
     overviewsFrom = Date.now() + Math.min(5000, (Date.now() - start) / OVERVIEW_SHARE)
@@ -180,7 +187,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
       if (standing !== 'writing') return
       if (!due.delete(id)) continue
       const files = writeTree(id)
-      if (files > 0) touch([OVERVIEWS])
+      if (files > 0) touch([OVERVIEWS, ...(linkers.get(id) ?? [])])
       yield files
     }
     if (everyLogRead && !only && standing === 'writing' && isDue(OVERVIEWS) && due.delete(OVERVIEWS)) yield writeOverviews()
@@ -191,7 +198,12 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     shelves,
     touch,
     write,
-    excludedFiles,
+    groupOf,
+    touchOverviews: () => touch([OVERVIEWS]),
+    currentRecords() {
+      records.reload()
+      return records
+    },
     inspect: () => inspect(),
     dueAt: () => (standing === 'writing' && due.size > 0 ? [...due.values()].reduce((a, b) => Math.min(a, b)) : undefined),
     state: () => (standing !== 'writing' ? standing : due.size > 0 ? 'waiting' : 'current'),

@@ -8,6 +8,7 @@ import type { Shelves } from './shelves.ts'
 /** Obsidian saves two seconds after an edit. A file that has been still for longer has no save on its way. */
 export const QUIET_MS = 2500
 const RETRY_MS = 2000
+const HELD_MS = 300
 
 /** `lost`: its file is not at its path. A number: the time at which to try again. */
 export type Outcome = 'unchanged' | 'written' | 'lost' | number
@@ -23,6 +24,7 @@ export function writeFile({ disk, records }: Shelves, problems: Problems, record
     const revision = revisionOf(stats)
     const savedByOthers = stats !== undefined && revision !== record.revision
     if (stats && !savedByOthers && stamp === record.stamp) return 'unchanged'
+    if (records.isHeld(path)) return Date.now() + HELD_MS
     if (savedByOthers && Math.abs(Date.now() - stats.mtimeMs) < QUIET_MS) return stats.mtimeMs + QUIET_MS
 
     const text = stats && disk.read(path)

@@ -30,7 +30,7 @@ export class Placer {
   private readonly starts: Rect[] = []
   private bottom: number
 
-  /** `nodes` is all that is in `space`; `cards` are those of them that belong to the plan. */
+  /** `nodes` is all that is in `space`; `cards` are the same by their ids. */
   constructor(space: Space, nodes: readonly Rect[], cards: ReadonlyMap<string, Rect>, plan: readonly PlannedCard[]) {
     this.space = space
     this.cards = new Map(cards)

@@ -14,6 +14,8 @@ export interface PlannedCard {
   minHeight?: number
   color?: string
   place: Placement
+  /** A card of the user's. If that is on the canvas, this one goes beside it instead, with an arrow from it. */
+  askedFrom?: string
   /** What the card stands for; stored on it under the `grove` key. */
   ref?: CardRef
 }

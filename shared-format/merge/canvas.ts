@@ -23,7 +23,7 @@ export function mergeCanvas(
   const old = current && stored?.id === id ? stored : undefined
   const file: CanvasFile = current ?? { nodes: [], edges: [] }
   const found = survey(id, file, old)
-  const next = plan(found.touched)
+  const next = growFromUserCards(plan(found.touched), file.nodes)
 
   const { nodes, cards } = mergeCards(id, next.cards, file.nodes, found, old)
   const { edges, own } = mergeEdges(next.edges, file.edges, nodes, found, old)
@@ -42,6 +42,16 @@ export function mergeCanvas(
   }
   const changed = !same(merged, current)
   return { text: disk !== undefined && !changed ? disk : serialiseCanvas(merged), base: JSON.stringify(saved), changed }
+}
+
+/** A branch that was asked from one of the user's cards hangs on that card for as long as it is there. */
+function growFromUserCards(plan: CanvasPlan, nodes: readonly CanvasNode[]): CanvasPlan {
+  const there = new Set(nodes.map(node => node.id))
+  const asked = new Map(plan.cards.flatMap(({ id, askedFrom }) => (askedFrom && askedFrom !== id && there.has(askedFrom) ? [[id, askedFrom]] : [])))
+  return {
+    cards: plan.cards.map(card => (asked.has(card.id) ? { ...card, place: { at: 'lane', of: asked.get(card.id) ?? '' } } : card)),
+    edges: plan.edges.map(edge => (edge.label ? edge : { ...edge, fromNode: asked.get(edge.toNode) ?? edge.fromNode })),
+  }
 }
 
 function mergeEdges(

@@ -54,7 +54,7 @@ export function mergeCards(
     space.add(rect)
     add(planned, rect)
   }
-  const placer = new Placer(space, nodes, new Map([...cards].map(([cardId, card]) => [cardId, card.node])), plan)
+  const placer = new Placer(space, nodes, new Map(nodes.map(node => [node.id, node])), plan)
   for (const { planned, size } of missing) if (!cards.has(planned.id)) add(planned, placer.place(planned, size))
 
   for (const { node, mark } of cards.values()) {

@@ -1,15 +1,16 @@
 import type { CanvasPlan, PlannedCard } from '../canvas/plan.ts'
 import { hash } from '../hash.ts'
 import type { Branch, Tree, Turn } from '../model.ts'
-import { safeLine } from '../safe-text/line.ts'
+import { excerpt, safeLine } from '../safe-text/line.ts'
 import { stateOf, sumStats } from '../stats.ts'
 import { countTurns, indexOf, isBranched } from '../tree.ts'
-import { CARD_WIDTH, colorsOf, connect } from './cards.ts'
+import { markPhrase, ownNote, returnEnds, returnLinks } from './annotations.ts'
+import { CARD_WIDTH, colorsOf, connect, connectReturn, NOTE_COLOR } from './cards.ts'
 import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
 import { foldRuns } from './folds.ts'
 import { joined, mainPoints, markOf, paragraphs, pointPhrase, pointsBeside, statePhrase, titleOf, tokensPhrase, turnLabel } from './phrases.ts'
 
-const SUBAGENT_WIDTH = 260
+const SIDE_WIDTH = 260
 const POINTS_ON_CARD = 3
 /** Room for the answer that a running turn is going to have. */
 const RUNNING_HEIGHT = 240
@@ -66,7 +67,10 @@ function branchText(context: RenderContext, branch: Branch): string {
 export function planCanvas(context: RenderContext, tree: Tree, touched: ReadonlySet<string>): CanvasPlan {
   const index = indexOf(tree)
   const colors = colorsOf(tree)
-  const folds = foldRuns(tree, turn => touched.has(turnCardId(turn)))
+  const ends = tree.branches.flatMap(branch => returnEnds(context, branch).map(end => ({ ...end, branch })))
+  const returning = new Set(ends.map(({ turn }) => turn))
+  const folds = foldRuns(tree, (branch, turn) => touched.has(turnCardId(turn)) || returning.has(turn) || turn.turn in branch.turnNotes)
+  const heads = new Map<string, string>()
   const plan: CanvasPlan = { cards: [], edges: [] }
 
   function addRun(branch: Branch, run: Turn[], above: string): string {
@@ -81,8 +85,23 @@ export function planCanvas(context: RenderContext, tree: Tree, touched: Readonly
     return id
   }
 
+  /** In a card of its own, because a card in the middle of a column has no room to grow. An arrow shows a bring-back within the tree. */
+  function addRemarks(branch: Branch, turn: Turn | undefined, beside: string): void {
+    const note = turn ? branch.turnNotes[turn.turn] : ownNote(branch)
+    const leavesTree = ends.some(end => end.branch === branch && end.turn === turn && !index.branch(end.other.id))
+    const text = paragraphs(
+      !turn && safeLine(markPhrase(context, branch), 160),
+      note && `📌 ${safeLine(excerpt(note, 240))}`,
+      ...(leavesTree ? returnLinks(context, branch, turn) : []),
+    )
+    const ref = { session: branch.id, turn: turn?.turn }
+    if (text) connect(plan, { id: hash('remarks', beside), text, width: SIDE_WIDTH, color: NOTE_COLOR, place: { at: 'beside', of: beside }, ref })
+  }
+
   function addColumn(branch: Branch, head: PlannedCard): void {
     connect(plan, head)
+    heads.set(branch.id, head.id)
+    addRemarks(branch, undefined, head.id)
     const stops = [{ card: head.id, children: index.leaving(branch.id, 0) }]
     let above = head.id
     for (const turn of branch.kind === 'subagent' ? [] : branch.turns) {
@@ -101,6 +120,7 @@ export function planCanvas(context: RenderContext, tree: Tree, touched: Readonly
         place: { at: 'below', of: above },
         ref: { session: branch.id, turn: turn.turn },
       }, colors.get(branch.id))
+      addRemarks(branch, turn, id)
       stops.push({ card: (above = id), children: index.leaving(branch.id, turn.turn) })
     }
     // A subagent is one card, and whatever leaves its turns hangs on that.
@@ -116,10 +136,11 @@ export function planCanvas(context: RenderContext, tree: Tree, touched: Readonly
     addColumn(branch, {
       id: hash('branch', branch.id),
       text: branchText(context, branch),
-      width: subagent ? SUBAGENT_WIDTH : CARD_WIDTH,
+      width: subagent ? SIDE_WIDTH : CARD_WIDTH,
       minHeight: subagent && branch.state === 'running' ? RUNNING_HEIGHT : undefined,
       color: colors.get(branch.id),
       place: { at: subagent ? 'beside' : 'lane', of: from },
+      askedFrom: branch.card,
       ref: { session: branch.id },
     })
   }
@@ -129,5 +150,11 @@ export function planCanvas(context: RenderContext, tree: Tree, touched: Readonly
   const title = titleCardId(tree.id)
   addColumn(root, { id: title, text: titleText(context, tree, root), width: CARD_WIDTH, color: colors.get(root.id), place: { at: 'start' }, ref: { session: root.id } })
   for (const other of others) addBranch(other, title)
+
+  const cardOf = (branch: Branch, turn: Turn | undefined): string | undefined => (turn && branch.kind !== 'subagent' ? turnCardId(turn) : heads.get(branch.id))
+  for (const { isSource, branch, turn, other, otherTurn } of ends) {
+    const [from, to] = [cardOf(branch, turn), index.branch(other.id) && cardOf(other, otherTurn)]
+    if (isSource && from && to) connectReturn(plan, from, to, context.words.broughtBack)
+  }
   return plan
 }

@@ -4,13 +4,20 @@ import type { Tree } from '../model.ts'
 
 export const CARD_WIDTH = 400
 
-/** Obsidian's preset colours, which follow the theme. Red is kept for failures. */
-const PALETTE = ['5', '4', '2', '6', '3']
+/** Obsidian's preset colours, which follow the theme. Red is kept for failures, and yellow for what the user adds. */
+const PALETTE = ['5', '4', '2', '6', '#d6609b']
+export const NOTE_COLOR = '3'
+const RETURN_COLOR = NOTE_COLOR
 
 /** By age, so that a new branch recolours no other. Subagents have none. */
 export function colorsOf(tree: Tree): Map<string, string | undefined> {
   const byAge = tree.branches.filter(({ kind }) => kind !== 'subagent').sort((a, b) => a.createdAt - b.createdAt)
   return new Map(byAge.map(({ id }, age) => [id, PALETTE[age % PALETTE.length]]))
+}
+
+export function connectReturn(plan: CanvasPlan, from: string, to: string, label: string): void {
+  const id = hash('return', from, to)
+  if (!plan.edges.some(edge => edge.id === id)) plan.edges.push({ id, fromNode: from, fromSide: 'left', toNode: to, toSide: 'right', color: RETURN_COLOR, label: `↩ ${label}` })
 }
 
 /** Adds a card, with an arrow from the card that it is placed by. */

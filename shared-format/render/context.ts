@@ -9,6 +9,8 @@ export interface RenderContext {
   words: FileWords
   level: Level
   items(turn: Turn): readonly Item[]
+  /** A branch of any tree that may be shown. */
+  findBranch(id: string): Branch | undefined
   /** Where a file is in the vault. Nothing for a deleted file, or in an export, and then nothing links to it. */
   pathOf(fileId: string): string | undefined
   /** May return what `make` gave for the same `key` in this language and at this level. */

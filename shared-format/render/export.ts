@@ -1,6 +1,7 @@
 import { mergeCanvas } from '../merge/canvas.ts'
 import { plainMarkdown } from '../merge/markdown.ts'
 import type { Tree } from '../model.ts'
+import { indexOf } from '../tree.ts'
 import { planCanvas } from './canvas.ts'
 import type { RenderContext } from './context.ts'
 import { renderJson } from './json.ts'
@@ -20,5 +21,5 @@ export const EXPORT_FORMATS = Object.keys(RENDERERS) as ExportFormat[]
 
 /** A tree as one file that stands alone. */
 export function exportTree(tree: Tree, format: ExportFormat, context: Pick<RenderContext, 'words' | 'level' | 'items'>): string {
-  return RENDERERS[format]({ ...context, pathOf: () => undefined, reuse: (_, make) => make() }, tree)
+  return RENDERERS[format]({ ...context, findBranch: id => indexOf(tree).branch(id), pathOf: () => undefined, reuse: (_, make) => make() }, tree)
 }

@@ -3,7 +3,8 @@ import { hash } from '../hash.ts'
 import type { Branch, Tree } from '../model.ts'
 import { safeLine } from '../safe-text/line.ts'
 import { indexOf, isBranched } from '../tree.ts'
-import { CARD_WIDTH, colorsOf, connect } from './cards.ts'
+import { markPhrase } from './annotations.ts'
+import { CARD_WIDTH, colorsOf, connect, connectReturn } from './cards.ts'
 import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
 import { branchLink, joined, markOf, paragraphs, statePhrase, titleOf } from './phrases.ts'
 
@@ -22,7 +23,7 @@ function branchText(context: RenderContext, tree: Tree, branch: Branch): string 
       noteLink(context, branch, words.openNote),
       !branch.parent && wikiLink(context.pathOf(fileId.canvas(tree.id)), words.canvas),
       branch.state !== 'empty' && words.turns(branch.turns.length),
-      statePhrase(words, branch.state) || words.states.completed,
+      safeLine(markPhrase(context, branch), 24) || statePhrase(words, branch.state) || words.states.completed,
       branch.archived && words.archived,
     ),
   )
@@ -58,6 +59,10 @@ export function planForest(context: RenderContext, trees: readonly Tree[]): Canv
         ref: { session: branch.id },
       })
     }
+  }
+  const drawn = new Set(plan.cards.map(({ id }) => id))
+  for (const { source, target } of trees.flatMap(({ branches }) => branches.flatMap(({ returns }) => returns))) {
+    if (drawn.has(cardId(source)) && drawn.has(cardId(target))) connectReturn(plan, cardId(source), cardId(target), context.words.broughtBack)
   }
   if (unbranched.length > 0) plan.cards.push({ id: hash('unbranched'), text: listText(context, unbranched), width: LIST_WIDTH, place: { at: 'aside' } })
   return plan

@@ -16,9 +16,13 @@ function attention(context: NoteContext, branches: readonly Branch[]): object[] 
   return branches.toSorted((a, b) => b.updatedAt - a.updatedAt).slice(0, BRANCHES_LISTED).map(branch => {
     const turn = branch.turns.at(-1)
     const point = turn && awaited(turn)
-    return { link: branchLink(context, branch, turn?.turn), text: safeLine(point ? pointPhrase(context.words, point, 120) : (turn?.error ?? ''), 160) }
+    return { link: branchLink(context, branch, turn?.turn), text: safeLine(point ? pointPhrase(context.words, point, 120) : (turn?.error ?? turn?.answer ?? ''), 120) }
   })
 }
+
+/** A fork that found something, was not given up, and has told no other branch. */
+const isLooseEnd = ({ id, kind, turns, mark, returns }: Branch): boolean =>
+  kind === 'fork' && turns.length > 0 && mark?.kind !== 'dead-end' && !returns.some(({ source }) => source === id)
 
 /** The front page of one DSH home. `trees` come newest first. */
 export function renderHome(context: NoteContext, home: string, trees: readonly Tree[]): MarkdownDocument {
@@ -30,6 +34,8 @@ export function renderHome(context: NoteContext, home: string, trees: readonly T
     words,
     waiting: attention(context, open.filter(({ state }) => state === 'waiting')),
     failed: attention(context, open.filter(({ state }) => state === 'failed')),
+    unread: attention(context, open.filter(({ unread, state }) => unread && state !== 'waiting' && state !== 'failed')),
+    neverBroughtBack: attention(context, open.filter(isLooseEnd)),
     trees: trees.slice(0, TREES_LISTED).map(tree => {
       const [root] = tree.branches
       const title = titleOf(words, tree)

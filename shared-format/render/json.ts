@@ -1,6 +1,6 @@
 import { answerOf, itemsAt, promptsOf } from '../levels.ts'
 import type { Branch, BranchPoint, Stats, Tree, Turn } from '../model.ts'
-import { redact } from '../safe-text/redact.ts'
+import { redactedJson } from '../safe-text/redact.ts'
 import { cacheHitRate } from '../stats.ts'
 import { indexOf } from '../tree.ts'
 import type { RenderContext } from './context.ts'
@@ -23,20 +23,21 @@ function turnJson(context: RenderContext, tree: Tree, branch: Branch, turn: Turn
     answer: answerOf(items),
     ...measures(turn.stats),
     files: turn.files,
+    note: branch.turnNotes[turn.turn],
     branchPoints: [...turn.points.map(pointJson), ...forks.map(({ id, title }) => pointJson({ kind: 'fork', text: title, childId: id }))],
     items: context.level === 'compact' ? undefined : itemsAt(context.level, items),
   }
 }
 
 function branchJson(context: RenderContext, tree: Tree, branch: Branch): object {
-  const { id, title, kind, parent, createdAt, state, model, files } = branch
+  const { id, title, kind, parent, createdAt, state, model, files, note, mark, returns } = branch
   const turns = branch.turns.map(turn => turnJson(context, tree, branch, turn))
-  return { id, title, kind, parent, createdAt, state, model, totals: measures(branch.stats), files: files.map(({ path }) => path), turns }
+  return { id, title, kind, parent, createdAt, state, model, note, mark, returns, totals: measures(branch.stats), files: files.map(({ path }) => path), turns }
 }
 
 /** The first branch at the top level, and any others under `branches`. */
 export function renderJson(context: RenderContext, tree: Tree): string {
   const [root, ...branches] = tree.branches.map(branch => branchJson(context, tree, branch))
   const json = { workspace: tree.workspace, ...root, branches: branches.length > 0 ? branches : undefined }
-  return `${JSON.stringify(json, (_, value: unknown) => (typeof value === 'string' ? redact(value) : value), 2)}\n`
+  return `${redactedJson(json, 2)}\n`
 }

@@ -1,10 +1,11 @@
 import { hash } from '../hash.ts'
 import type { Block, MarkdownDocument } from '../merge/markdown.ts'
-import type { Branch, Tree } from '../model.ts'
+import type { Branch, Tree, Turn } from '../model.ts'
 import { plainLine, safeLine } from '../safe-text/line.ts'
 import { mermaidLabel } from '../safe-text/mermaid.ts'
 import { stateOf } from '../stats.ts'
 import { indexOf } from '../tree.ts'
+import { remarksAt } from './annotations.ts'
 import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
 import { joined, mainPoints, markOf, paragraphs, pointPhrase, pointsBeside, statePhrase, titleOf, turnLabel } from './phrases.ts'
 
@@ -26,19 +27,22 @@ function mapNode(key: string, label: string, shape: MapNode['shape'], children: 
   return { key, label, shape, children, size: children.reduce((sum, { size }) => sum + size, 1) }
 }
 
-function nodesOf({ words }: RenderContext, tree: Tree): MapNode {
+function nodesOf(context: RenderContext, tree: Tree): MapNode {
+  const { words } = context
   const index = indexOf(tree)
   const branchNode = (branch: Branch): MapNode =>
     mapNode(branch.id, `${markOf(branch)} ${titleOf(words, branch)}`, 'branch', contents(branch))
 
   function contents(branch: Branch): MapNode[] {
     const leaving = (turn: number): MapNode[] => index.leaving(branch.id, turn).map(branchNode)
+    const remarks = (key: string, turn?: Turn): MapNode[] => remarksAt(context, branch, turn, 60).map((line, n) => mapNode(`${key} remark ${n}`, line, 'point'))
     if (branch.kind === 'subagent') return [0, ...branch.turns.map(({ turn }) => turn)].flatMap(leaving)
-    return leaving(0).concat(branch.turns.map(turn => {
+    return remarks(branch.id).concat(leaving(0), branch.turns.map(turn => {
       const key = `${turn.session} ${turn.turn}`
       const points = mainPoints(pointsBeside(tree, turn)).slice(0, POINTS_PER_TURN)
       const label = joined(String(turn.turn), statePhrase(words, stateOf(turn)), turnLabel(words, turn))
-      return mapNode(key, label, 'turn', [...points.map((point, n) => mapNode(`${key} ${n}`, pointPhrase(words, point, 28), 'point')), ...leaving(turn.turn)])
+      const pointNodes = points.map((point, n) => mapNode(`${key} ${n}`, pointPhrase(words, point, 28), 'point'))
+      return mapNode(key, label, 'turn', [...pointNodes, ...remarks(key, turn), ...leaving(turn.turn)])
     }))
   }
 

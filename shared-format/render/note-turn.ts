@@ -5,13 +5,14 @@ import { codeBlock, codeSpan, safeMarkdown } from '../safe-text/markdown.ts'
 import { stateOf } from '../stats.ts'
 import { indexOf } from '../tree.ts'
 import type { FileWords } from '../words/files.ts'
+import { returnLinks } from './annotations.ts'
 import { anchorOf } from './context.ts'
 import type { NoteContext } from './note.ts'
 import { branchLink, dateAndTime, joined, markOf, paragraphs, pointPhrase, pointsBeside, statePhrase, statsPhrase, toolsPhrase, turnLabel } from './phrases.ts'
 
 /** One thing in a turn, as a template gets it. `title` and `text` are safe Markdown. */
 interface Entry {
-  kind: 'prompt' | 'answer' | 'reasoning' | 'tool' | 'tools' | 'injection' | 'event' | 'points'
+  kind: 'prompt' | 'bring-back' | 'answer' | 'reasoning' | 'tool' | 'tools' | 'injection' | 'event' | 'points'
   title: string
   text: string
 }
@@ -19,7 +20,9 @@ interface Entry {
 function entriesOf(words: FileWords, speaker: string, item: Item): Entry[] {
   switch (item.kind) {
     case 'prompt':
-      return [{ kind: 'prompt', title: speaker, text: safeMarkdown(item.text) }]
+      return [{ kind: 'prompt', title: speaker, text: safeMarkdown(item.text, { breaks: true }) }]
+    case 'bring-back':
+      return [{ kind: 'bring-back', title: words.broughtBack, text: safeMarkdown(item.text) }]
     case 'assistant': {
       const reasoning: Entry[] = item.reasoning ? [{ kind: 'reasoning', title: words.reasoning, text: safeMarkdown(item.reasoning) }] : []
       return item.text ? [...reasoning, { kind: 'answer', title: '', text: safeMarkdown(item.text) }] : reasoning
@@ -58,12 +61,19 @@ function turnEntries(context: NoteContext, branch: Branch, turn: Turn, points: B
   return entries
 }
 
+/** Safe Markdown: the branches and bring-backs at a turn, or before the first. */
+export function linksAt(context: NoteContext, tree: Tree, branch: Branch, turn: Turn | undefined): string[] {
+  const children = indexOf(tree).leaving(branch.id, turn?.turn ?? 0)
+  return [...children.map(child => `${markOf(child)} ${branchLink(context, child)}`), ...returnLinks(context, branch, turn)]
+}
+
 export function renderTurn(context: NoteContext, tree: Tree, branch: Branch, turn: Turn): string {
   const { words } = context
   const points = pointsBeside(tree, turn)
-  const branches = indexOf(tree).leaving(branch.id, turn.turn).map(child => `${markOf(child)} ${branchLink(context, child)}`)
+  const branches = linksAt(context, tree, branch, turn)
+  const note = branch.turnNotes[turn.turn] ?? ''
   const inherited = turn.session !== branch.id
-  return context.reuse(`note ${turn.session} ${turn.revision} ${branch.kind} ${inherited} ${points.length} ${branches.join()}`, () => {
+  return context.reuse(`note ${turn.session} ${turn.revision} ${branch.kind} ${inherited} ${points.length} ${branches.join()} ${note}`, () => {
     const anchor = anchorOf(turn.turn)
     const text = context.templates('turn', {
       words,
@@ -78,6 +88,7 @@ export function renderTurn(context: NoteContext, tree: Tree, branch: Branch, tur
       state: statePhrase(words, stateOf(turn)),
       error: safeLine(turn.error ?? ''),
       branches,
+      note: safeMarkdown(note, { breaks: true }),
     })
     // Every link to the turn needs the anchor, whatever the template does.
     return new RegExp(`\\${anchor}$`, 'm').test(text) ? text : paragraphs(text, anchor)

@@ -4,17 +4,16 @@ import { propertyText, safeLine } from '../safe-text/line.ts'
 import { codeSpan } from '../safe-text/markdown.ts'
 import { totalTokens } from '../stats.ts'
 import { indexOf, partOf } from '../tree.ts'
+import { remarksOn } from './annotations.ts'
 import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
-import { renderTurn } from './note-turn.ts'
-import { branchLink, cachePercent, joined, markOf, statePhrase, statsPhrase, timestamp, titleOf, workspaceName } from './phrases.ts'
+import { linksAt, renderTurn } from './note-turn.ts'
+import { branchLink, cachePercent, joined, statePhrase, statsPhrase, timestamp, titleOf, workspaceName } from './phrases.ts'
 import type { Templates } from './templates.ts'
 
 const FILES_LISTED = 200
 
 export interface NoteContext extends RenderContext {
   templates: Templates
-  /** A branch of any tree that is in the vault. */
-  findBranch(id: string): Branch | undefined
 }
 
 export const countParts = (branch: Branch): number => partOf(branch, branch.turns.at(-1)?.turn ?? 1)
@@ -39,6 +38,7 @@ function propertiesOf(context: NoteContext, tree: Tree, branch: Branch): Record<
     grove_workspace: propertyText(workspaceName(context.words, tree.workspace)),
     ...(source && { grove_source: noteLink(context, source, titleOf(context.words, source), branch.parent?.turn) ?? propertyText(source.title) }),
     grove_state: branch.state,
+    ...(branch.mark && { grove_mark: branch.mark.kind }),
     ...(branch.archived && { grove_archived: true }),
     ...(branch.model && { grove_model: propertyText(branch.model) }),
     grove_turns: branch.turns.length,
@@ -69,6 +69,7 @@ export function renderNote(context: NoteContext, tree: Tree, branch: Branch, par
     title: safeLine(joined(titleOf(words, branch), !first && words.part(part))),
     source: first ? sourcePhrase(context, branch) : '',
     sourceGone: first && branch.sourceGone,
+    note: first ? remarksOn(context, branch, branch.note ?? '') : '',
     views: joined(...views),
     parts: joined(...linked.map(other => wikiLink(context.pathOf(fileId.note(branch.id, other)), words.part(other)))),
     totals: first ? joined(words.turns(branch.turns.length), statsPhrase(words, branch.stats), statePhrase(words, branch.state), branch.archived && words.archived) : '',
@@ -76,7 +77,7 @@ export function renderNote(context: NoteContext, tree: Tree, branch: Branch, par
     files: first ? filesOf(context, tree, branch) : [],
     moreFiles: first && branch.files.length > FILES_LISTED ? words.more(branch.files.length - FILES_LISTED) : '',
     sharesFiles: first && branch.files.some(({ alsoIn }) => alsoIn.length > 0),
-    branches: first ? indexOf(tree).leaving(branch.id, 0).map(child => `${markOf(child)} ${branchLink(context, child)}`) : [],
+    branches: first ? linksAt(context, tree, branch, undefined) : [],
   })
   const turns = branch.turns.filter(({ turn }) => partOf(branch, turn) === part)
   const blocks: Block[] = [{ id: 'head', text: head }, ...turns.map(turn => ({ id: `turn-${turn.turn}`, text: renderTurn(context, tree, branch, turn) }))]

@@ -6,6 +6,7 @@ import { excerpt, plainLine, safeLine } from '../safe-text/line.ts'
 import { stateOf } from '../stats.ts'
 import { indexOf } from '../tree.ts'
 import type { FileWords } from '../words/files.ts'
+import { remarksAt } from './annotations.ts'
 import { fileId, notePath, type RenderContext } from './context.ts'
 import { joined, markOf, pointPhrase, pointsBeside, statePhrase, titleOf, toolsPhrase, turnLabel } from './phrases.ts'
 
@@ -25,6 +26,8 @@ function itemRows(words: FileWords, item: Item): Row[] {
   switch (item.kind) {
     case 'prompt':
       return [{ seq, text: `💬 ${excerpt(item.text, COLUMNS)}` }]
+    case 'bring-back':
+      return [{ seq, text: `↩️ ${excerpt(item.text, COLUMNS)}` }]
     case 'assistant':
       return [item.reasoning && `💭 ${excerpt(item.reasoning, COLUMNS)}`, excerpt(item.text, COLUMNS)].filter(Boolean).map(text => ({ seq, text }))
     case 'tool': {
@@ -80,16 +83,19 @@ export function renderOutline(context: RenderContext, tree: Tree): MarkdownDocum
     const link = linkFrom(path, notePath(context, branch, turn.turn))
     const points = pointsBeside(tree, turn)
     const inherited = turn.session !== branch.id
-    const text = context.reuse(`outline ${turn.session} ${turn.revision} ${depth} ${link} ${points.length} ${inherited}`, () => {
+    const remarks = remarksAt(context, branch, turn, COLUMNS)
+    const text = context.reuse(`outline ${turn.session} ${turn.revision} ${depth} ${link} ${points.length} ${inherited} ${remarks.join()}`, () => {
       const label = joined(plainLine(turnLabel(words, turn), COLUMNS), statePhrase(words, stateOf(turn)), turn.error, inherited && words.inherited)
       const rows = rowsOf(context, turn, points).flatMap(row =>
         [bullet(depth + 1, safeLine(row.text)), ...(row.under ?? []).map(line => bullet(depth + 2, safeLine(line)))])
-      return [bullet(depth, `**${turn.turn}** ${safeLine(label)}${link}`), ...rows].join('\n')
+      return [bullet(depth, `**${turn.turn}** ${safeLine(label)}${link}`), ...rows, ...remarks.map(line => bullet(depth + 1, safeLine(line)))].join('\n')
     })
     blocks.push({ id: hash(turn.session, turn.turn).slice(0, 12), style: 'item', text })
   }
 
   function addContents(branch: Branch, depth: number): void {
+    const remarks = remarksAt(context, branch, undefined, COLUMNS).map(line => bullet(depth, safeLine(line)))
+    if (remarks.length > 0) blocks.push({ id: hash('remarks', branch.id).slice(0, 12), style: 'item', text: remarks.join('\n') })
     for (const child of index.leaving(branch.id, 0)) addBranch(child, depth)
     for (const turn of branch.turns) {
       addTurn(branch, turn, depth)

@@ -28,6 +28,7 @@ export const markOf = (branch: Branch): string => (branch.kind === 'subagent' ? 
 export const statePhrase = (words: FileWords, state: BranchState): string => (state === 'completed' ? '' : `${STATE_MARKS[state]} ${words.states[state]}`)
 
 export function turnLabel(words: FileWords, turn: Turn): string {
+  if (turn.trigger === 'bring-back') return `↩️ ${words.broughtBack}`
   return turn.prompts[0] || (turn.trigger ? words.startedBy(turn.trigger) : words.turn(turn.turn))
 }
 

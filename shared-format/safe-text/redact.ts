@@ -30,3 +30,7 @@ export function clip(text: string, max: number): string {
   const start = redactStart(text, max + LOOKAHEAD)
   return start.slice(0, graphemeStart(start, max - 1)) + '…'
 }
+
+/** JSON in which every string is redacted. */
+export const redactedJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? redact(part) : part), indent)

@@ -28,6 +28,12 @@ const en = {
   sourceGone: 'The conversation that this came from is no longer in DSH.',
   gone: 'This conversation is no longer in DSH. Grove keeps this file as it was.',
   goneCard: 'No longer in DSH',
+  note: 'Note',
+  kept: 'Kept',
+  deadEnd: 'Dead end',
+  broughtBack: 'Brought back',
+  unread: 'Unread',
+  neverBroughtBack: 'Never brought back',
   unbranched: 'Conversations without branches',
   waiting: 'Waiting for you',
   failed: 'Failed',
@@ -55,6 +61,8 @@ const en = {
   forkedFrom: (link: string, turn: number): string => (turn === 0 ? `Forked from ${link} before its first turn` : `Forked from ${link} after turn ${turn}`),
   clonedFrom: (link: string): string => `Cloned from ${link}`,
   subagentOf: (link: string, turn: number): string => (turn === 0 ? `Subagent of ${link}` : `Subagent of ${link}, turn ${turn}`),
+  broughtBackTo: (link: string): string => `Brought back to ${link}`,
+  broughtBackFrom: (link: string): string => `Brought back from ${link}`,
   continuedFrom: (title: string, turn: number): string => `from ${title}, turn ${turn}`,
 
   states: {
@@ -103,6 +111,12 @@ const zh: FileWords = {
   sourceGone: '它的来源对话已不在 DSH 中。',
   gone: '这个对话已不在 DSH 中，Grove 按原样保留此文件。',
   goneCard: '已不在 DSH 中',
+  note: '备注',
+  kept: '保留',
+  deadEnd: '走不通',
+  broughtBack: '带回',
+  unread: '未读',
+  neverBroughtBack: '尚未带回',
   unbranched: '没有分支的对话',
   waiting: '等你处理',
   failed: '失败',
@@ -130,6 +144,8 @@ const zh: FileWords = {
   forkedFrom: (link, turn) => (turn === 0 ? `从 ${link} 的第一轮之前分出` : `从 ${link} 的第 ${turn} 轮之后分出`),
   clonedFrom: link => `克隆自 ${link}`,
   subagentOf: (link, turn) => (turn === 0 ? `${link} 的子代理` : `${link} 第 ${turn} 轮的子代理`),
+  broughtBackTo: link => `已带回 ${link}`,
+  broughtBackFrom: link => `从 ${link} 带回`,
   continuedFrom: (title, turn) => `接 ${title} 第 ${turn} 轮`,
 
   states: {

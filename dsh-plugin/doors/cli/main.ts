@@ -3,10 +3,11 @@ import { version } from '../../../package.json'
 import { LANGUAGES, LEVELS } from '../../../shared-format/model.ts'
 import { EXPORT_FORMATS } from '../../../shared-format/render/export.ts'
 import { causeOf, systemLanguage } from '../../problems.ts'
+import { addBranchingCommands } from './branching.ts'
 import { doctor } from './doctor.ts'
 import { exportLog } from './export.ts'
 import { setup } from './setup.ts'
-import { removeExcluded, restore, resume, syncVault } from './sync.ts'
+import { restore, resume, syncVault, takeOutExcluded } from './sync.ts'
 import { complain, words } from './terminal.ts'
 
 // Node warns that its SQLite is experimental, which is nothing that a user can act on.
@@ -34,7 +35,8 @@ program.command('export').description(words.export)
 inHome('doctor', words.doctor).action(doctor)
 inHome('restore', words.restore).argument('[text]', words.restoreFilter).action(restore)
 inHome('resume', words.resume).action(resume)
-inHome('remove-excluded', words.removeExcluded).action(removeExcluded)
+inHome('remove-excluded', words.removeExcluded).action(takeOutExcluded)
+addBranchingCommands(inHome)
 
 program.parseAsync().catch((error: unknown) => {
   complain(causeOf(error))

@@ -3,12 +3,10 @@ import { isCancel, select, text } from '@clack/prompts'
 import { saveSettings } from '../../configuration.ts'
 import { statIfThere } from '../../files.ts'
 import { absolute } from '../../home.ts'
-import { estimateFiles } from '../../vault/estimate.ts'
+import { estimateFiles, RECENT_DAYS } from '../../vault/estimate.ts'
 import { knownVaults } from '../../vault/known-vaults.ts'
 import { type HomeOptions, readLogs, withGrove } from './open-home.ts'
 import { reporter, say, words } from './terminal.ts'
-
-const RECENT_DAYS = 30
 
 const whyNotFolder = (path = ''): string | undefined => (path && statIfThere(absolute(path))?.isDirectory() ? undefined : words.notFolder(path))
 
@@ -50,7 +48,7 @@ export function setup(options: HomeOptions & { days?: string }): Promise<void> {
     if (historyDays === undefined && process.stdin.isTTY) historyDays = await answered<number | null>(select({ message: words.chooseHistory, options: choices }))
     else for (const { label } of choices) say(label)
 
-    saveSettings(grove.home, { vault, ...(historyDays !== undefined && { historyDays: historyDays ?? undefined }) })
+    saveSettings(grove.home, historyDays === undefined ? { vault } : { vault, historyDays })
     say(words.saved(join(vault, settings.folder)))
   })
 }

@@ -1,7 +1,6 @@
-import { join } from 'node:path'
 import type { Grove } from '../../grove.ts'
 import { createSync, type Sync } from '../../sync.ts'
-import { acceptDeleted, moveOut, restoreDeleted } from '../../vault/mending.ts'
+import { acceptDeleted, removeExcluded, restoreDeleted } from '../../vault/mending.ts'
 import type { Vault } from '../../vault/vault.ts'
 import { type HomeOptions, readLogs, withGrove } from './open-home.ts'
 import { complain, reporter, say, words } from './terminal.ts'
@@ -11,7 +10,8 @@ const PATIENCE_MS = 6000
 
 function withVault(options: HomeOptions, work: (sync: Sync, vault: Vault, grove: Grove) => Promise<void>): Promise<void> {
   return withGrove(options, async grove => {
-    const sync = createSync(grove, reporter())
+    grove.events.on('status', reporter())
+    const sync = createSync(grove)
     try {
       const vault = sync.vault()
       if (!vault) throw new Error(sync.status().problems[0]?.message ?? words.noVault)
@@ -53,14 +53,13 @@ function mend(options: HomeOptions, change: (vault: Vault, grove: Grove) => stri
 }
 
 export const restore = (filter: string | undefined, options: HomeOptions): Promise<void> =>
-  mend(options, ({ shelves }) => words.restored(restoreDeleted(shelves, filter).length))
+  mend(options, ({ shelves }) => words.restored(restoreDeleted(shelves, ({ path }) => path.toLowerCase().includes(filter?.toLowerCase() ?? '')).length))
 
 export const resume = (options: HomeOptions): Promise<void> => mend(options, ({ shelves }) => words.resumed(acceptDeleted(shelves).length))
 
-export const removeExcluded = (options: HomeOptions): Promise<void> =>
+export const takeOutExcluded = (options: HomeOptions): Promise<void> =>
   mend(options, async (vault, grove) => {
     await readLogs(grove)
-    vault.shelves.records.refresh()
-    const trash = join(grove.home.grove, 'trash', `vault-${Date.now()}`)
-    return words.removed(moveOut(vault.shelves, vault.excludedFiles(), trash).length, trash)
+    const { paths, trash } = removeExcluded(vault.shelves, grove)
+    return words.removed(paths.length, trash)
   })

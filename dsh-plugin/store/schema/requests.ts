@@ -1,0 +1,2 @@
+export const REQUEST_TABLES = `
+  CREATE TABLE requests (id TEXT PRIMARY KEY, route TEXT NOT NULL, input TEXT NOT NULL, intent TEXT, result TEXT, pid INTEGER NOT NULL, at INTEGER NOT NULL);`

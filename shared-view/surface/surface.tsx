@@ -1,0 +1,207 @@
+import { Maximize, Minus, Plus } from 'lucide-react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, startTransition, useId, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import type { Language } from '../../shared-format/model.ts'
+import { viewWords } from '../../shared-format/words/view.ts'
+import { IconButton } from '../controls/button.tsx'
+import { EDGE_TONES, edgesOf, type Link, pathOf, type Tone } from './edges.ts'
+import { nodeAfterKey } from './keys.ts'
+import type { Box, Layout, Placed } from './tidy.ts'
+import { contains, createViewport, overlaps, type Viewport } from './viewport.ts'
+
+export interface SurfaceProps<Data> {
+  language: Language
+  label: string
+  layout: Layout<Data>
+  links?: readonly Link[]
+  /** The inside of a card. It must hold nothing focusable. */
+  renderNode: (node: Placed<Data>) => ReactNode
+  /** Keep it the same between renders. */
+  toneOf?: (node: Placed<Data>) => Tone
+  selected?: string
+  /** Also shown as selected, as for a comparison. */
+  picked?: readonly string[]
+  /** Shown at first if the whole is too large to read. */
+  start?: string
+  /** Each new object centres its node, once the layout has it. */
+  centre?: { id: string }
+  embedded?: boolean
+  /** `extend`: Shift was held. */
+  onSelect: (node: Placed<Data> | undefined, extend: boolean) => void
+  onOpen?: (node: Placed<Data>) => void
+  onFold?: (node: Placed<Data>) => void
+}
+
+/** Smaller than this, text cannot be read and cards are drawn as plain boxes. */
+const CARD_SCALE = 0.3
+const READABLE_SCALE = 0.72
+const ZOOM_STEP = 1.25
+const NO_LINKS: Link[] = []
+const plain = (): Tone => 'plain'
+
+/** A laid-out tree with pan, zoom, folds and keys. Only what is near the screen is drawn, and a new layout keeps the viewport. */
+export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
+  const { layout, links = NO_LINKS, toneOf = plain, selected, centre, embedded = false, onSelect, onOpen, onFold } = props
+  const words = viewWords[props.language]
+  const prefix = useId()
+  const frame = useRef<HTMLDivElement>(null)
+  const world = useRef<HTMLDivElement>(null)
+  const viewport = useRef<Viewport>()
+  const latest = useRef(props)
+  const shown = useRef<Layout<Data>>()
+  const centred = useRef<object>()
+  const [drawn, setDrawn] = useState<{ area: Box; scale: number }>()
+
+  useLayoutEffect(() => {
+    latest.current = props
+  })
+
+  useLayoutEffect(() => {
+    if (!frame.current || !world.current) return
+    const element = frame.current
+    let last: typeof drawn
+    const view = createViewport(element, world.current, embedded, redraw)
+    viewport.current = view
+
+    function redraw(): void {
+      const [seen, scale] = [view.visible(), view.scale()]
+      const sameDetail = last && scale < last.scale * 1.3 && scale < CARD_SCALE === last.scale < CARD_SCALE
+      if (last && sameDetail && contains(last.area, seen)) return
+      const area = { x: seen.x - seen.width / 4, y: seen.y - seen.height / 4, width: seen.width * 1.5, height: seen.height * 1.5 }
+      const [first, next] = [!last, { area, scale }]
+      last = next
+      if (first) setDrawn(next)
+      else startTransition(() => setDrawn(next))
+    }
+
+    // A pane that is mounted while hidden has no size to fit to until it is shown.
+    function resized(): void {
+      if (element.clientWidth === 0 || element.clientHeight === 0) return
+      const { layout, start, selected } = latest.current
+      const focus = layout.byId.get(selected ?? (last ? '' : start ?? ''))
+      const wasSeen = !last || (focus && overlaps(last.area, focus))
+      if (!last) view.fit(layout.bounds, READABLE_SCALE)
+      if (focus && wasSeen) view.reveal(focus)
+      redraw()
+    }
+
+    resized()
+    const observer = new ResizeObserver(resized)
+    observer.observe(element)
+    return () => {
+      observer.disconnect()
+      view.dispose()
+    }
+  }, [embedded])
+
+  useLayoutEffect(() => {
+    const [view, before] = [viewport.current, shown.current]
+    shown.current = layout
+    if (!view || !before || before === layout) return
+    const seen = view.visible()
+    const stayed = before.nodes.filter(node => overlaps(seen, node) && layout.byId.has(node.id))
+    const anchor = stayed.find(node => node.id === latest.current.selected) ?? stayed[0]
+    const moved = anchor && layout.byId.get(anchor.id)
+    if (moved) view.shift(moved.x - anchor.x, moved.y - anchor.y)
+    else if (!overlaps(seen, layout.bounds)) view.fit(layout.bounds, READABLE_SCALE)
+  }, [layout])
+
+  useLayoutEffect(() => {
+    const node = centre && layout.byId.get(centre.id)
+    if (!node || centred.current === centre) return
+    centred.current = centre
+    viewport.current?.centre(node, Math.max(READABLE_SCALE, viewport.current.scale()))
+  }, [centre, layout])
+
+  const edges = useMemo(() => edgesOf(layout, links, toneOf), [layout, links, toneOf])
+  const far = drawn !== undefined && drawn.scale < CARD_SCALE
+  const near = useMemo(() => (drawn ? layout.nodes.filter(node => overlaps(drawn.area, node)) : []), [layout, drawn])
+  const drawing = useMemo(() => {
+    const nearEdges = drawn ? edges.filter(edge => overlaps(drawn.area, edge.box)) : []
+    const boxes = (tone: Tone): string =>
+      near.filter(node => toneOf(node) === tone).map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`).join('')
+    return (
+      <svg className="grove-edges" aria-hidden="true" strokeWidth={Math.max(1.5, 0.8 / (drawn?.scale ?? 1))}>
+        {EDGE_TONES.map(tone => <path key={tone} className="grove-edge" data-tone={tone} d={pathOf(nearEdges, tone)} />)}
+        {far && (['faded', 'plain', 'accent', 'match'] as const).map(tone => <path key={tone} className="grove-boxes" data-tone={tone} d={boxes(tone)} />)}
+      </svg>
+    )
+  }, [edges, near, drawn, far, toneOf])
+
+  const active = layout.byId.get(selected ?? '')
+  // The active descendant has to exist, and a tree needs at least one item.
+  const always = active ?? layout.nodes[0]
+  const cards = far ? [] : [...near]
+  if (always && !cards.includes(always)) cards.push(always)
+  const domId = (node: Placed<Data>): string => `${prefix}${encodeURIComponent(node.id)}`
+  const fit = (): void => viewport.current?.fit(layout.bounds)
+  const zoomBy = (factor: number): void => viewport.current?.zoomBy(factor)
+
+  function nodeAt(event: MouseEvent): Placed<Data> | undefined {
+    const id = (event.target as Element).closest<HTMLElement>('[data-node]')?.dataset.node
+    if (id !== undefined || !far || !viewport.current) return layout.byId.get(id ?? '')
+    const [seen, scale, origin] = [viewport.current.visible(), viewport.current.scale(), event.currentTarget.getBoundingClientRect()]
+    const point = { x: seen.x + (event.clientX - origin.x) / scale, y: seen.y + (event.clientY - origin.y) / scale, width: 0, height: 0 }
+    return near.find(node => contains(node, point))
+  }
+
+  const onFoldHandle = (event: MouseEvent): boolean => (event.target as Element).closest('.grove-fold') !== null
+
+  function click(event: MouseEvent): void {
+    const node = nodeAt(event)
+    frame.current?.focus({ preventScroll: true })
+    if (node && onFoldHandle(event)) onFold?.(node)
+    // The first click of a double-click may have moved the cards, by opening the details.
+    else if (event.detail < 2) onSelect(node, event.shiftKey)
+    else if (active) onOpen?.(active)
+  }
+
+  function keyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return
+    const next = nodeAfterKey(layout, active, event.key)
+    if (next) {
+      onSelect(next, false)
+      viewport.current?.reveal(next)
+    } else if (event.key === 'Enter' && active) {
+      if (event.shiftKey) onSelect(active, true)
+      else onOpen?.(active)
+    } else if (event.key === ' ' && active) onFold?.(active)
+    else if (event.key === 'Escape' && active) onSelect(undefined, false)
+    else if (event.key === '+' || event.key === '=') zoomBy(ZOOM_STEP)
+    else if (event.key === '-') zoomBy(1 / ZOOM_STEP)
+    else if (event.key === 'f') fit()
+    else return
+    event.preventDefault()
+    event.stopPropagation()
+  }
+
+  return (
+    <div className="grove-surface">
+      <div
+        ref={frame} className="grove-frame" role="tree" tabIndex={0} aria-label={props.label} aria-multiselectable={props.picked && true}
+        aria-activedescendant={active && domId(active)} data-direction={layout.direction} onClick={click} onKeyDown={keyDown}
+      >
+        <div ref={world} className="grove-world">
+          {drawing}
+          {cards.map(node => {
+            const foldable = onFold && (node.hidden > 0 || node.children.length > 0)
+            return (
+              <div
+                key={node.id} id={domId(node)} className="grove-node" data-node={node.id} data-tone={toneOf(node)} role="treeitem"
+                aria-level={node.depth + 1} aria-selected={node === active || (props.picked?.includes(node.id) ?? false)}
+                aria-expanded={foldable ? node.hidden === 0 : undefined} style={{ left: node.x, top: node.y, width: node.width, height: node.height }}
+              >
+                {props.renderNode(node)}
+                {foldable && <span className="grove-fold" aria-hidden="true">{node.hidden > 0 ? `+${node.hidden}` : '−'}</span>}
+              </div>
+            )
+          })}
+        </div>
+      </div>
+      <div className="grove-zoom">
+        <IconButton icon={Minus} label={words.zoomOut} onClick={() => zoomBy(1 / ZOOM_STEP)} />
+        <IconButton icon={Plus} label={words.zoomIn} onClick={() => zoomBy(ZOOM_STEP)} />
+        <IconButton icon={Maximize} label={words.fit} onClick={fit} />
+      </div>
+    </div>
+  )
+}

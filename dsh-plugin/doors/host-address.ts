@@ -13,7 +13,7 @@ export interface HostAddress {
 
 export const newToken = (): string => randomBytes(32).toString('base64url')
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

@@ -12,8 +12,16 @@ export interface SubtreePlan {
 
 const title = z.string().min(1).max(200).optional()
 
+/** Between DSH processes that share a home. */
+export const peerRoutes = {
+  'peer/loaded': query<{ loaded: boolean }>({ doors: ['token'] })({ sessionId: id }),
+  /** Carries out the call that the other process left in `state.db`. */
+  'peer/relay': action<{ value?: unknown }>({ doors: ['token'], verbatim: true })({ ticket: id }),
+}
+
 /** A repeated `requestId` returns the first result and does nothing. */
 export const branchingRoutes = {
+  ...peerRoutes,
   /** Keeps turns 1 to `turn`. `card` is the user's own canvas card that the new branch should grow beside. */
   fork: action<{ sessionId: string; title: string; notice: string }>()({ requestId: id, sessionId: id, turn: count, prompt: text.optional(), title, card: id.optional() }),
   /** Continues at the session's tip. */

@@ -1,2 +1,3 @@
 export const REQUEST_TABLES = `
-  CREATE TABLE requests (id TEXT PRIMARY KEY, route TEXT NOT NULL, input TEXT NOT NULL, intent TEXT, result TEXT, pid INTEGER NOT NULL, at INTEGER NOT NULL);`
+  CREATE TABLE requests (id TEXT PRIMARY KEY, route TEXT NOT NULL, input TEXT NOT NULL, intent TEXT, result TEXT, pid INTEGER NOT NULL, at INTEGER NOT NULL);
+  CREATE TABLE relays (ticket TEXT PRIMARY KEY, call TEXT NOT NULL);`

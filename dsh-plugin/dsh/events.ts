@@ -1,0 +1,41 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { findService, requireService } from './services.ts'
+
+export interface LoggedEvent {
+  type: string
+  seq: number
+  data: unknown
+}
+
+export interface SessionLog {
+  header: { version: number; id: string; cwd?: string; agentPreset?: string }
+  events: readonly LoggedEvent[]
+}
+
+interface Query02 {
+  observeSession?(id: string, options: { projectionMode: 'none' }): Promise<SessionLog & Disposable>
+}
+
+interface Persistence01 {
+  inspect(id: string): Promise<{ meta: SessionLog['header']; events: SessionLog['events'] }>
+}
+
+/** Lends a session's events, numbered as DSH numbers them now. A session that is not loaded stays so. */
+export async function withEvents<Result>(ctx: Context, id: string, use: (log: SessionLog) => Result): Promise<Result> {
+  const observed = await findService<Query02>(ctx, 'sessionQuery')?.observeSession?.(id, { projectionMode: 'none' })
+  if (!observed) {
+    const { meta, events } = await requireService<Persistence01>(ctx, 'sessionPersistence').inspect(id)
+    return use({ header: meta, events })
+  }
+  try {
+    return use(observed)
+  } finally {
+    observed[Symbol.dispose]()
+  }
+}
+
+/** The seq of the last event that a fork at `turn` keeps. Before the first turn, that is the last of the session's set-up, or -1. */
+export function cutAt(events: SessionLog['events'], turn: number): number | undefined {
+  if (turn > 0) return events.find(({ type, data }) => type === 'turn/end' && (data as { turn: number }).turn === turn)?.seq
+  return (events.find(({ type }) => ['agent/inbox/spliced', 'turn/start', 'user/message'].includes(type))?.seq ?? events.length) - 1
+}

@@ -3,6 +3,7 @@ import type { Features } from '../../shared-format/contract/host.ts'
 import type { LogServices } from '../logs/sources.ts'
 import { flushSession } from './activity.ts'
 import { type BranchingPort, branchingPort } from './branching.ts'
+import { type EventPort, eventPort } from './event.ts'
 import { logServices } from './logs.ts'
 import { type ModelPort, modelPort } from './model.ts'
 import { findService } from './services.ts'
@@ -11,7 +12,7 @@ import { findService } from './services.ts'
  * What the worker may ask of DSH, on either generation. Arguments and results cross a thread boundary, so they are plain data,
  * and an error keeps only its message.
  */
-export interface DshPort extends LogServices, BranchingPort, ModelPort {
+export interface DshPort extends LogServices, EventPort, BranchingPort, ModelPort {
   /** Has DSH store what it holds of the session, if it is loaded. */
   flush(sessionId: string): Promise<void>
   features(): Promise<{ generation: '0.1' | '0.2'; features: Features }>
@@ -21,6 +22,7 @@ export function createPort(ctx: Context): DshPort {
   const has = (service: string): boolean => findService(ctx, service) !== undefined
   return {
     ...logServices(ctx),
+    ...eventPort(ctx),
     ...branchingPort(ctx),
     ...modelPort(ctx),
     flush: id => flushSession(ctx, id),

@@ -14,6 +14,8 @@ export interface Library {
   find(ids: Iterable<string>): Promise<StoredLog[]>
   /** Returns the session's id. A log that cannot be read is reported, and tried again when it changes. */
   read(log: StoredLog): Promise<string | undefined>
+  /** Where the session's log is stored: its folder, or its id if only DSH's services can read it. */
+  placeOf(id: string): string | undefined
   /** The session's log is there, though it cannot be read. */
   isUnreadable(id: string): boolean
 }
@@ -81,6 +83,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
 
   return {
     sessions,
+    placeOf: id => places.get(id),
 
     async scan() {
       const closed: string[] = []

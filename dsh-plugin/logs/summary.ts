@@ -2,7 +2,7 @@ import { groupBy } from '../../shared-format/group.ts'
 import { hash } from '../../shared-format/hash.ts'
 import { answerOf, promptsOf } from '../../shared-format/levels.ts'
 import type { Turn } from '../../shared-format/model.ts'
-import { excerpt } from '../../shared-format/safe-text/line.ts'
+import { excerpt, gist } from '../../shared-format/safe-text/line.ts'
 import type { FoldedTurn, FoldState } from './fold-state.ts'
 
 const PROMPT_COLUMNS = 200
@@ -26,7 +26,7 @@ export function summarise(session: string, folded: FoldedTurn): Turn {
   return {
     session, turn, key, status, error, startedAt, endSeq, prompts, model, stats, files, points,
     revision: hash(key, status, progress, JSON.stringify(points)),
-    answer: excerpt(answerOf(items), ANSWER_COLUMNS),
+    answer: gist(answerOf(items), ANSWER_COLUMNS),
     trigger: prompts.length > 0 ? undefined : items.filter(item => item.kind === 'injection').find(item => item.source !== 'system')?.source,
     tools: [...calls].map(([name, list]): [string, number] => [name, list.length]).sort((a, b) => b[1] - a[1]),
   }

@@ -100,13 +100,13 @@ export class Placer {
   private lane(parent: Rect, size: Size): Rect {
     // Lower than the middle of the fork's turn, so that an edge from there clears the heads of nearer lanes.
     const y = Math.round(parent.y + parent.height / 2) + ROW_GAP + 10
-    for (let x = Math.round(parent.x) + PITCH; ; x += PITCH) {
-      x = this.openLane(x, size)
-      const card = { x, y, ...size }
-      if (this.space.obstacles(card, parent, { ...card, height: FAR }).length > 0) continue
-      this.lanes.add(laneAt(x))
-      return card
-    }
+    const isClear = (card: Rect): boolean =>
+      !this.isClosed(card.x, size) && this.space.obstacles(card, parent, { ...card, height: FAR }).length === 0
+    // Next to the parent on either side if it can be, since an edge to any further column passes behind other cards.
+    let card = [PITCH, -PITCH].map(shift => ({ x: Math.round(parent.x) + shift, y, ...size })).find(isClear)
+    for (let x = Math.round(parent.x) + PITCH; !card; x += PITCH) card = [{ x: (x = this.openLane(x, size)), y, ...size }].find(isClear)
+    this.lanes.add(laneAt(card.x))
+    return card
   }
 
   private beside(parent: Rect, size: Size): Rect {

@@ -32,7 +32,7 @@ export type Placement =
   | { at: 'aside' }
   /** Next in the column of card `of`. */
   | { at: 'below'; of: string }
-  /** At the head of a new column to the right of `of`, with free room below it to grow into. */
+  /** At the head of a new column beside `of`, with free room below it to grow into. */
   | { at: 'lane'; of: string }
   /** In the nearest free room to the right of `of`: the gutter between two columns, if it fits. */
   | { at: 'beside'; of: string }

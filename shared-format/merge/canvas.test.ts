@@ -103,7 +103,7 @@ describe('layout', () => {
   test('gives each branch a column that no other can grow into', () => {
     const first = merge([...chain('abc'), card('x', 'lane', 'a'), card('s', 'beside', 'a', { width: 260 }), card('t', 'beside', 'a', { width: 260 })])
     const { at } = merge([...planOf(first.base).cards, card('y', 'lane', 'c'), card('z', 'below', 'x')], first.text, first.base)
-    expect([...'acxzyst'].map(id => at[id].x)).toEqual([0, 0, 740, 740, 1480, 440, 440])
+    expect([...'acxzyst'].map(id => at[id].x)).toEqual([0, 0, 740, 740, -740, 440, 440])
     expect(at.t.y).toBe(at.s.height + 40)
   })
 

@@ -23,9 +23,10 @@ export function mergeCanvas(
   const old = current && stored?.id === id ? stored : undefined
   const file: CanvasFile = current ?? { nodes: [], edges: [] }
   const found = survey(id, file, old)
-  const next = growFromUserCards(plan(found.touched), file.nodes)
+  const planned = growFromUserCards(plan(found.touched), file.nodes)
 
-  const { nodes, cards } = mergeCards(id, next.cards, file.nodes, found, old)
+  const { nodes, cards } = mergeCards(id, planned.cards, file.nodes, found, old)
+  const next = { cards: planned.cards, edges: planned.edges.map(edge => facing(edge, cards)) }
   const { edges, own } = mergeEdges(next.edges, file.edges, nodes, found, old)
   const ids = [...cards.keys(), ...own, ...found.deleted].sort()
   const merged = { ...file, nodes, edges, grove: { ...(isRecord(file.grove) ? file.grove : {}), id, ids } }
@@ -52,6 +53,13 @@ function growFromUserCards(plan: CanvasPlan, nodes: readonly CanvasNode[]): Canv
     cards: plan.cards.map(card => (asked.has(card.id) ? { ...card, place: { at: 'lane', of: asked.get(card.id) ?? '' } } : card)),
     edges: plan.edges.map(edge => (edge.label ? edge : { ...edge, fromNode: asked.get(edge.toNode) ?? edge.fromNode })),
   }
+}
+
+/** Edges are planned from left to right, and mirrored where Grove has put their cards the other way round. */
+function facing(edge: PlannedEdge, cards: ReadonlyMap<string, Card>): PlannedEdge {
+  const [from = 0, to = from] = [edge.fromNode, edge.toNode].map(id => cards.get(id)?.mark.box[0])
+  if (edge.fromSide !== 'right' || to >= from || !cards.has(edge.fromNode)) return edge
+  return { ...edge, fromSide: 'left', toSide: edge.toSide === 'left' ? 'right' : edge.toSide }
 }
 
 function mergeEdges(

@@ -17,7 +17,7 @@ export function colorsOf(tree: Tree): Map<string, string | undefined> {
 
 export function connectReturn(plan: CanvasPlan, from: string, to: string, label: string): void {
   const id = hash('return', from, to)
-  if (!plan.edges.some(edge => edge.id === id)) plan.edges.push({ id, fromNode: from, fromSide: 'left', toNode: to, toSide: 'right', color: RETURN_COLOR, label: `↩ ${label}` })
+  if (!plan.edges.some(edge => edge.id === id)) plan.edges.push({ id, fromNode: from, fromSide: 'right', toNode: to, toSide: 'left', color: RETURN_COLOR, label: `↩ ${label}` })
 }
 
 /** Adds a card, with an arrow from the card that it is placed by. */

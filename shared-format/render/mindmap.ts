@@ -41,7 +41,7 @@ function nodesOf(context: RenderContext, tree: Tree): MapNode {
       const key = `${turn.session} ${turn.turn}`
       const points = mainPoints(pointsBeside(tree, turn)).slice(0, POINTS_PER_TURN)
       const label = joined(String(turn.turn), statePhrase(words, stateOf(turn)), turnLabel(words, turn))
-      const pointNodes = points.map((point, n) => mapNode(`${key} ${n}`, pointPhrase(words, point, 28), 'point'))
+      const pointNodes = points.map((point, n) => mapNode(`${key} ${n}`, pointPhrase(words, point, 36), 'point'))
       return mapNode(key, label, 'turn', [...pointNodes, ...remarks(key, turn), ...leaving(turn.turn)])
     }))
   }
@@ -50,7 +50,7 @@ function nodesOf(context: RenderContext, tree: Tree): MapNode {
   return mapNode(tree.id, titleOf(words, tree), 'root', [...(root ? contents(root) : []), ...others.map(branchNode)])
 }
 
-/** Cuts the tree into diagrams. A node whose subtree is too large stays as a stub, and heads diagrams of its own. */
+/** Cuts the tree into diagrams. Where a subtree is cut, its node stays as a stub and heads diagrams of its own. */
 function split(root: MapNode): MapNode[] {
   const diagrams: MapNode[] = []
   const heads = [root]
@@ -63,8 +63,9 @@ function split(root: MapNode): MapNode[] {
       size = 1
     }
     for (const child of head.children) {
-      const node = child.size < NODES_PER_DIAGRAM ? child : stubOf(child, heads)
-      if (size + node.size > NODES_PER_DIAGRAM) close()
+      const wanted = child.size < NODES_PER_DIAGRAM ? child.size : NODES_PER_DIAGRAM / 2
+      if (size + wanted > NODES_PER_DIAGRAM) close()
+      const node = cutTo(NODES_PER_DIAGRAM - size, child, heads)
       shown.push(node)
       size += node.size
     }
@@ -73,10 +74,15 @@ function split(root: MapNode): MapNode[] {
   return diagrams
 }
 
-function stubOf(node: MapNode, heads: MapNode[]): MapNode {
-  // A turn keeps its few children in view, so that it is the fork that gets a diagram and not the turn.
-  if (node.shape === 'turn' && node.children.length < NODES_PER_DIAGRAM / 4) {
-    return mapNode(node.key, node.label, node.shape, node.children.map(child => (child.size > 1 ? stubOf(child, heads) : child)))
+function cutTo(room: number, node: MapNode, heads: MapNode[]): MapNode {
+  if (node.size <= room) return node
+  let spare = room - 1 - node.children.length
+  if (spare >= 0) {
+    return mapNode(node.key, node.label, node.shape, node.children.map(child => {
+      const shown = cutTo(spare + 1, child, heads)
+      spare -= shown.size - 1
+      return shown
+    }))
   }
   heads.push(node)
   return mapNode(node.key, `${plainLine(node.label, 56)} ↓`, node.shape)
@@ -92,7 +98,7 @@ export function renderMindmap(context: RenderContext, tree: Tree): MarkdownDocum
   function addNode({ key, label, shape, children }: MapNode, depth: number): void {
     const id = `g${hash(key)}`
     const [open, close] = SHAPES[shape]
-    blocks.push({ id, style: 'node', text: `${'  '.repeat(depth)}${id}${open}"${context.reuse(`label ${label}`, () => mermaidLabel(label, 64))}"${close}` })
+    blocks.push({ id, style: 'node', text: `${'  '.repeat(depth)}${id}${open}"${context.reuse(`label ${label}`, () => mermaidLabel(label, 72))}"${close}` })
     for (const child of children) addNode(child, depth + 1)
   }
 

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { Transformer } from 'markmap-lib'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example, faults, parser, visible } from '../../test/safe-text/judge.ts'
-import { displayWidth, excerpt, linkAlias, plainLine, propertyText, safeLine } from './line.ts'
+import { displayWidth, excerpt, gist, linkAlias, plainLine, propertyText, safeLine } from './line.ts'
 
 test.each([
   example('brackets in a label').prompt, example('Mermaid keyword first').prompt, example('prompt that looks injected').prompt,
@@ -64,4 +64,14 @@ test('an alias cannot leave its link, and a property is no link, tag or command'
     expect(propertyText(text)).not.toMatch(/\[\[|\]\(|<%|:\/\/|\n|(?:^|\s)#\w|(<!--|%%) grove:/)
     expect(propertyText(propertyText(text))).toBe(propertyText(text))
   }), seeded)
+})
+
+test.each([
+  ['Two causes:\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```sql\nSELECT 1\n```\n\n$$x^2$$\n\nFix the first.', 'Two causes: Fix the first.'],
+  ['## Result\n\n- fast\n- small', 'Result · fast · small'],
+  ['With refill rate $r$ and a price of $5 or $6, one caller gets at most:\n\n$$rt$$\n\nrequests.', 'With refill rate r and a price of $5 or $6, one caller gets at most…'],
+  ['```sh\nls -la\n```', 'ls -la'],
+  ['Run this:\n```sh\nnever closed', 'Run this:'],
+])('the gist of %j is its prose', (answer, expected) => {
+  expect(gist(answer, 100)).toBe(expected)
 })

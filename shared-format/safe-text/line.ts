@@ -1,9 +1,9 @@
 import { defuse, escapeBlockStart, printable, twins, ZERO_WIDTH } from './characters.ts'
-import { LOOKAHEAD, redact, redactStart } from './redact.ts'
+import { clip, LOOKAHEAD, redact, redactStart } from './redact.ts'
 import { stripMarkup } from './strip-markup.ts'
-import { fit } from './width.ts'
+import { displayWidth, fit } from './width.ts'
 
-export { displayWidth } from './width.ts'
+export { displayWidth }
 
 const fold = (text: string): string => text.replace(/\s\s+|[^\S ]/g, ' ').trim()
 
@@ -30,6 +30,22 @@ export const plainLine = (text: string, max: number): string => oneLine(text, ma
 
 /** One line of plain text, in at most `max` columns, from the start of some Markdown. */
 export const excerpt = (markdown: string, max: number): string => oneLine(markdown, max, stripMarkup)
+
+const NOT_PROSE = /^ {0,3}(?:(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|$(?![^]))|\$\$[^]*?\$\$|\|.*)/gm
+const UNFINISHED = /^((?:#{1,6}|[-*+]) .*[\p{L}\p{N}`*)])[ \t]*$(?=\s*\S)/gmu
+
+const INLINE_MATHS = /(?<![\w$])\$([^\s$](?:[^$\n]{0,80}[^\s$])?)\$(?![\w$])/g
+/** An opening shorter than this only introduces what follows. */
+const SHORTEST_OPENING = 60
+
+/** An excerpt of an answer's opening prose: code, tables and maths do not read as one line. An answer with no prose gives its start. */
+export function gist(markdown: string, max: number): string {
+  const parts = clip(markdown, max * 8 + 1000).replace(NOT_PROSE, '\0').split('\0').map(part => part.trim()).filter(Boolean)
+  const [opening = '', ...rest] = parts
+  const prose = displayWidth(opening.slice(0, SHORTEST_OPENING)) < SHORTEST_OPENING ? parts.join('\n') : opening
+  const ended = prose === opening && rest.length > 0 ? prose.replace(/[:：]$|(?<=[\p{L}\p{N}])$/u, '…') : prose
+  return excerpt(ended.replace(UNFINISHED, '$1 ·').replace(INLINE_MATHS, '$1'), max) || excerpt(markdown, max)
+}
 
 // Markmap adds `++`, `~` and `^` to what Obsidian treats as markup.
 const MARKUP = /[\\`*_[\]<>#$|~^]|&(?=#?\w+;)|([%=+])(?=\1)|(?<=([%=+]))\2|(?<=:):|:(?=\/\/)|(?<=mailto):|(?<=www)\.|^!|!$/gi

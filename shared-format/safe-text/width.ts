@@ -51,5 +51,8 @@ export function fit(text: string, max: number, more: boolean): string {
     if (width > max) break
     if (width <= max - 1) end += grapheme.length
   }
-  return width > max || more ? text.slice(0, end).trimEnd() + '…' : text
+  if (width <= max && !more) return text
+  // Between words where one ends nearby.
+  const midWord = /^[a-z]/.test(text.slice(end, end + 1)) && end > 24 ? / [A-Za-z]{1,12}$/.exec(text.slice(end - 13, end)) : undefined
+  return text.slice(0, end - (midWord?.[0].length ?? 0)).trimEnd() + '…'
 }

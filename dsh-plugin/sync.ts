@@ -178,6 +178,7 @@ export function createSync(grove: Grove): Sync {
 
     async settle(patienceMs) {
       const before = filesWritten
+      vault?.hurry()
       await pass()
       const deadline = Date.now() + patienceMs
       for (let due; (due = vault?.dueAt()) !== undefined && due <= deadline && Date.now() <= deadline;) {

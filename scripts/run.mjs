@@ -10,7 +10,7 @@ const CHECKS = {
   'dist/ is current': ['scripts/check-dist.mjs'],
 }
 
-const PROGRAMS = { demo: 'test/demo/demo.ts', bench: 'test/bench/bench.ts', fixtures: 'test/fixtures/record.ts' }
+const PROGRAMS = { demo: 'test/demo/demo.ts', bench: 'test/bench/bench.ts', fixtures: 'test/fixtures/record.ts', 'check-logs': 'test/fixtures/check.ts', pictures: 'test/demo/pictures.ts' }
 
 function jest(node, args) {
   const folder = mkdtempSync(join(tmpdir(), 'grove-jest-'))

@@ -7,7 +7,7 @@ import type { Disk } from './disk.ts'
 import { kindOf } from './file-kinds.ts'
 
 /** Wikilinks, Markdown links, obsidian:// addresses, file cards, bookmarks and open tabs. */
-const LINK = /\[\[([^\]|#\\\n]{1,1000})|\]\(<([^>#\n]{1,1000})|\]\(([^\s#<]{1,1000})|[?&](?:file|path)=([^&\s#]{1,2000})|"(?:file|path)":\s*"([^"\n]{1,1000})/g
+const LINK = /\[\[([^\]|#\\\n]{1,1000})|\]\(<([^>#\n]{1,1000})|\]\(([^\s#<]{1,1000})|[?&](?:file|path)=([^&\s#>"]{1,2000})|"(?:file|path)":\s*"([^"\n]{1,1000})/g
 const APP_FILES = ['workspace.json', 'workspace-mobile.json', 'bookmarks.json']
 /** A synced file's time comes from another machine's clock. */
 const CLOCK_SKEW_MS = 24 * 3600_000

@@ -65,7 +65,10 @@ export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, 
   if (unwritten.length === 0 && outdated.length === 0) return []
 
   const inGroup = records.inGroup(group.id)
-  const movable = outdated.filter(({ record }) => !record.namedByUser && disk.stat(record.path) && !isLinked()(record))
+  // A file that is no longer kept current, such as a gone conversation's, still links to the others.
+  const planned = new Set(group.files.map(({ id }) => id))
+  const isFrozen = inGroup.some(({ id, status }) => status !== 'deleted' && !planned.has(id))
+  const movable = outdated.filter(({ record }) => !isFrozen && !record.namedByUser && disk.stat(record.path) && !isLinked()(record))
   const present = presentFolder(group, inGroup)
   const staying = present === undefined ? 0 : disk.list(present).filter(name => !name.startsWith('.')).length - movable.length
   const folder = present !== undefined && staying > 0 ? present : group.folder

@@ -42,7 +42,7 @@ export interface Vault {
    * Until every log has been read, it leaves out the trees that may be incomplete, and the overviews.
    */
   write(everyLogRead: boolean, only?: ReadonlySet<string>): Generator<number>
-  /** The process is about to end, so nothing waits for its turn. */
+  /** For a process that is about to end: whatever is only waiting for its turn is due now. */
   hurry(): void
   /** When `write` next has something to do. */
   dueAt(): number | undefined

@@ -18,8 +18,8 @@ export type ViewName = 'forest' | 'tree' | 'outline' | 'research'
 
 /** What a dialog can be opened for. Nothing happens until the user confirms it there. */
 export type Action =
-  /** Keeps turns 1 to `turn`, or all of them. */
-  | { kind: 'fork'; sessionId: string; turn?: number }
+  /** Keeps turns 1 to `turn`, or all of them. `redo` offers to put the next turn's prompt in the composer. */
+  | { kind: 'fork'; sessionId: string; turn?: number; redo?: boolean }
   /** With no `turn`, or the newest, it can also continue at the tip. `card` is the canvas card that the answer should grow beside. */
   | { kind: 'ask'; sessionId: string; turn?: number; prompt?: string; card?: string }
   | { kind: 'note'; sessionId: string; turn?: number }

@@ -36,15 +36,18 @@ const en = {
   rawEvent: 'Raw event',
   picked: (n: number): string => `${n} selected`,
   pickHint: 'Shift-click other branches to compare them, or bring them back together.',
-  clear: 'Clear',
   facts: {
     source: 'Source', forkTurn: 'Forked after', depth: 'Depth', turns: 'Turns', steps: 'Steps', toolCalls: 'Tool calls', tokens: 'Tokens',
-    cache: 'Cache hit rate', model: 'Model', state: 'State', updated: 'Updated', started: 'Started', duration: 'Duration',
+    cache: 'Cache hit rate', model: 'Model', updated: 'Updated', started: 'Started', duration: 'Duration',
   },
   start: 'the start',
   returnedTo: (title: string): string => `Brought back to ${title}`,
   returnedFrom: (title: string): string => `Brought back from ${title}`,
   anotherTree: 'another tree',
+  conversations: (n: number): string => `${n} ${n === 1 ? 'conversation' : 'conversations'}`,
+  after: (turn: number): string => (turn === 0 ? 'from the start' : `after turn ${turn}`),
+  openChat: 'Open in chat',
+  tooLargeForPng: 'This is too large to read as a PNG. Export it as SVG, or choose a smaller scope.',
 }
 
 export type ViewWords = typeof en
@@ -85,15 +88,18 @@ const zh: ViewWords = {
   rawEvent: '原始事件',
   picked: n => `已选 ${n} 个`,
   pickHint: '按住 Shift 点击其他分支，可以对比或一起带回。',
-  clear: '清除',
   facts: {
     source: '来源', forkTurn: '分出位置', depth: '深度', turns: '轮数', steps: '步数', toolCalls: '工具调用', tokens: 'Token',
-    cache: '缓存命中率', model: '模型', state: '状态', updated: '更新时间', started: '开始时间', duration: '耗时',
+    cache: '缓存命中率', model: '模型', updated: '更新时间', started: '开始时间', duration: '耗时',
   },
   start: '开头',
   returnedTo: title => `已带回到 ${title}`,
   returnedFrom: title => `已从 ${title} 带回`,
   anotherTree: '另一棵对话树',
+  conversations: n => `${n} 个对话`,
+  after: turn => (turn === 0 ? '从头开始' : `第 ${turn} 轮之后`),
+  openChat: '打开对话',
+  tooLargeForPng: '内容太多，导出为 PNG 会看不清。请改用 SVG，或缩小范围。',
 }
 
 /** The words of the tree view. It takes those that files also use from `fileWords`. */

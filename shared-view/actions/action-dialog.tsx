@@ -1,15 +1,23 @@
 import type { ReactNode } from 'react'
-import { Dialog } from '../controls/dialog.tsx'
-import type { Action, ViewHost } from '../host.ts'
+import type { Action } from '../host.ts'
+import { AskDialog } from './ask.tsx'
+import { BringBackDialog } from './bring-back.tsx'
+import { CompareDialog } from './compare.tsx'
+import { CloneDialog, ForkDialog } from './fork.tsx'
+import type { ActionProps } from './frame.tsx'
+import { MarkDialog, NoteDialog } from './note.tsx'
+import { RegenerateDialog } from './regenerate.tsx'
+import { SubtreeDialog } from './subtree.tsx'
+import { SummaryDialog } from './summary.tsx'
 
-export interface ActionDialogProps {
-  host: ViewHost
-  action: Action
-  /** The host draws the modal and its close button; the title is still drawn here. */
-  frameless?: boolean
-  onClose: () => void
+export type ActionDialogProps = ActionProps
+
+const DIALOGS: { [Kind in Action['kind']]: (props: ActionProps<Kind>) => ReactNode } = {
+  fork: ForkDialog, ask: AskDialog, clone: CloneDialog, note: NoteDialog, mark: MarkDialog, compare: CompareDialog, 'bring-back': BringBackDialog,
+  summary: SummaryDialog, archive: SubtreeDialog, unarchive: SubtreeDialog, delete: SubtreeDialog, regenerate: RegenerateDialog,
 }
 
-export function ActionDialog({ host, action, frameless, onClose }: ActionDialogProps): ReactNode {
-  return <Dialog language={host.language} title={action.kind} frameless={frameless} onClose={onClose}>{null}</Dialog>
+export function ActionDialog<Kind extends Action['kind']>(props: ActionProps<Kind>): ReactNode {
+  const Chosen: (props: ActionProps<Kind>) => ReactNode = DIALOGS[props.action.kind as Kind]
+  return <Chosen key={JSON.stringify(props.action)} {...props} />
 }

@@ -10,6 +10,8 @@ export interface DialogProps {
   /** The host draws the modal and its close button. */
   frameless?: boolean
   wide?: boolean
+  /** Above the buttons, where it cannot be scrolled out of sight. */
+  alert?: ReactNode
   /** Buttons. One with `type="submit"` calls `onSubmit`, as Ctrl-Enter does. */
   footer?: ReactNode
   onSubmit?: () => void
@@ -17,7 +19,7 @@ export interface DialogProps {
   children: ReactNode
 }
 
-export function Dialog({ language, title, frameless, wide, footer, onSubmit, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ language, title, frameless, wide, alert, footer, onSubmit, onClose, children }: DialogProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null)
   const form = useRef<HTMLFormElement>(null)
   const titleId = useId()
@@ -41,6 +43,7 @@ export function Dialog({ language, title, frameless, wide, footer, onSubmit, onC
         {!frameless && <IconButton icon={X} label={viewWords[language].close} onClick={onClose} />}
       </div>
       <div className="grove-form-body">{children}</div>
+      {alert}
       {footer && <div className="grove-form-foot">{footer}</div>}
     </form>
   )

@@ -1,0 +1,89 @@
+import { Search as SearchIcon } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
+import type { SearchHit } from '../shared-format/contract/reading.ts'
+import type { Language } from '../shared-format/model.ts'
+import { joined, titleOf } from '../shared-format/render/phrases.ts'
+import { fileWords } from '../shared-format/words/files.ts'
+import { viewWords } from '../shared-format/words/view.ts'
+import { moveFocus } from './controls/move-focus.ts'
+import { Notice } from './controls/notice.tsx'
+import { messageOf, useQuery } from './data/query.ts'
+import type { ViewHost } from './host.ts'
+
+export interface Search {
+  text: string
+  query: string
+  hits?: SearchHit[]
+  more: boolean
+  error?: unknown
+  active?: SearchHit
+  type: (text: string) => void
+  go: (hit: SearchHit | undefined) => void
+}
+
+const TYPING_MS = 200
+
+export function useSearch(host: ViewHost, onGo: (hit: SearchHit) => void): Search {
+  const [text, type] = useState('')
+  const [query, setQuery] = useState('')
+  const [active, setActive] = useState<SearchHit>()
+  const { value, error } = useQuery(host.call, 'search', query ? { query, limit: 100 } : undefined)
+
+  useEffect(() => {
+    const timer = window.setTimeout(() => setQuery(text.trim()), text ? TYPING_MS : 0)
+    return () => window.clearTimeout(timer)
+  }, [text])
+
+  function go(hit: SearchHit | undefined): void {
+    setActive(hit)
+    if (hit) onGo(hit)
+  }
+
+  return { text, query, hits: value?.hits, more: value?.more ?? false, error, active, type, go }
+}
+
+/** Enter goes to the next match, and Shift-Enter to the one before. */
+export function SearchBox({ language, search }: { language: Language; search: Search }): ReactNode {
+  const { hits = [], active } = search
+  const label = viewWords[language].search
+
+  function keyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return
+    const at = active ? hits.indexOf(active) : -1
+    if (event.key === 'Enter') search.go(hits.at(event.shiftKey ? Math.max(0, at) - 1 : (at + 1) % hits.length))
+    if (event.key === 'Escape') search.type('')
+  }
+
+  return (
+    <div className="grove-search">
+      <SearchIcon size={14} />
+      <input
+        type="search" className="grove-input" aria-label={label} placeholder={label} maxLength={500} value={search.text}
+        onChange={event => search.type(event.target.value)} onKeyDown={keyDown}
+      />
+    </div>
+  )
+}
+
+function marked(text: string, query: string): ReactNode {
+  const terms = query.split(/\s+/).map(term => term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  return text.split(new RegExp(`(${terms.join('|')})`, 'i')).map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part))
+}
+
+export function SearchHits({ language, search }: { language: Language; search: Search }): ReactNode {
+  const [words, files] = [viewWords[language], fileWords[language]]
+  const { hits, error } = search
+  return (
+    <section className="grove-hits" aria-label={words.search} onKeyDown={event => moveFocus(event, '.grove-row')}>
+      {error
+        ? <Notice kind="error">{messageOf(error, language)}</Notice>
+        : <p className="grove-hint" role="status">{!hits ? words.loading : hits.length > 0 ? words.matches(hits.length, search.more) : words.noMatches}</p>}
+      {hits?.map((hit, index) => (
+        <button key={index} type="button" className="grove-row" aria-current={hit === search.active} onClick={() => search.go(hit)}>
+          <span className="grove-hint grove-clip">{joined(titleOf(files, hit), hit.turn ? files.turn(hit.turn) : '', words.fields[hit.field])}</span>
+          <span className="grove-snippet">{marked(hit.snippet, search.query)}</span>
+        </button>
+      ))}
+    </section>
+  )
+}

@@ -18,6 +18,8 @@ export interface Library {
   placeOf(id: string): string | undefined
   /** The session's log is there, though it cannot be read. */
   isUnreadable(id: string): boolean
+  /** New logs wait until `work` has ended, so that a fork is not drawn before its edge and title are known. It must not wait for the sync. */
+  holdNew<Result>(work: Promise<Result>): Promise<Result>
 }
 
 interface Known {
@@ -51,6 +53,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
     sessions.set(session.header.id, session)
   }
 
+  let held: Promise<unknown> | undefined
   const isNew = (log: StoredLog): boolean => known.get(log.place)?.revision !== log.revision
 
   async function fold(log: StoredLog): Promise<Session> {
@@ -103,8 +106,14 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
       return (await source.list(place => known.has(place) && !wanted.includes(place), () => undefined)).filter(isNew)
     },
 
+    holdNew(work) {
+      held = Promise.allSettled([held, work]).then(() => undefined)
+      return work
+    },
+
     async read(log) {
       const { place, revision } = log
+      if (!known.has(place)) await held
       const before = known.get(place)
       if (before?.failed) problems.clear('log', before.failed)
       try {

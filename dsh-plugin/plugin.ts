@@ -8,6 +8,7 @@ import { jsonlRoot } from './dsh/logs.ts'
 import { createPort } from './dsh/port.ts'
 import { mountPageDoor, mountTokenDoor } from './dsh/web-server.ts'
 import { findHome } from './home.ts'
+import { announcePresence } from './presence.ts'
 import { causeOf } from './problems.ts'
 import { supervise } from './supervisor.ts'
 
@@ -37,6 +38,7 @@ function start(ctx: Context): void {
   })
 
   const token = newToken()
+  attempt(() => announcePresence(home))
   attempt(() => (caughtUp = followSessions(ctx, refresh)))
   attempt(() => mountTokenDoor(ctx, tokenDoor(dispatch, token), origin => attempt(() => publishAddress(home, origin === undefined ? undefined : { origin, token }))))
   attempt(() => mountPageDoor(ctx, pageDoor(dispatch)))

@@ -8,8 +8,10 @@ export interface LoggedEvent {
 }
 
 export interface SessionLog {
-  header: { version: number; id: string; cwd?: string; agentPreset?: string }
+  header: { version: number; id: string; cwd?: string; origin?: string; agentPreset?: string }
   events: readonly LoggedEvent[]
+  /** From 0.2. */
+  inheritedEventCount?: number
 }
 
 interface Query02 {

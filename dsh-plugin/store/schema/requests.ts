@@ -1,3 +1,4 @@
 export const REQUEST_TABLES = `
   CREATE TABLE requests (id TEXT PRIMARY KEY, route TEXT NOT NULL, input TEXT NOT NULL, intent TEXT, result TEXT, pid INTEGER NOT NULL, at INTEGER NOT NULL);
-  CREATE TABLE relays (ticket TEXT PRIMARY KEY, call TEXT NOT NULL);`
+  CREATE TABLE relays (ticket TEXT PRIMARY KEY, call TEXT NOT NULL);
+  CREATE TABLE deletions (session TEXT PRIMARY KEY, top TEXT NOT NULL, title TEXT NOT NULL, folder TEXT NOT NULL);`

@@ -10,7 +10,7 @@ import { openVault, type Vault } from './vault/vault.ts'
 
 const POLL_MS = 1000
 /** Looking for changes that nobody announced gets at most this share of the time. */
-const POLL_SHARE = 0.03
+const POLL_SHARE = 0.02
 /** Long work pauses this often, so that requests and new turns get through. */
 const SLICE_MS = 15
 
@@ -50,7 +50,6 @@ export function createSync(grove: Grove): Sync {
     if (vault?.root !== root) {
       vault?.close()
       vault = root === undefined ? undefined : openVault(root, configuration, grove)
-      vault?.inspect()
     }
     vault?.configure(configuration)
   }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { build as bundle } from 'esbuild'
@@ -9,13 +9,17 @@ const shared = {
   absWorkingDir: root,
   bundle: true,
   minify: true,
-  // Error messages and stack traces stay readable.
-  keepNames: true,
   lineLimit: 500,
   charset: 'utf8',
   legalComments: 'eof',
   loader: { '.liquid': 'text' },
   logLevel: 'warning',
+}
+
+// Where there is a `fetch`, the decoder loads its own WebAssembly through it, which starts Node's whole HTTP client.
+const decoderWithoutFetch = {
+  name: 'decoder-without-fetch',
+  setup: ({ onLoad }) => onLoad({ filter: /zstddec\.mjs$/ }, ({ path }) => ({ contents: `const fetch = undefined;${readFileSync(path, 'utf8')}` })),
 }
 
 const forNode = {
@@ -24,6 +28,7 @@ const forNode = {
   format: 'esm',
   target: 'node20',
   mainFields: ['module', 'main'],
+  plugins: [decoderWithoutFetch],
 }
 
 // Some bundled libraries are CommonJS, and require Node's own modules.

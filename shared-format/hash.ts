@@ -16,8 +16,12 @@ export function hash(...parts: readonly (string | number)[]): string {
   return hex(low ^ Math.imul(high, 0x27d4eb2f)) + hex(high ^ Math.imul(low, 0x165667b1))
 }
 
+// `toString(16)` on a 32-bit number costs more than the hashing.
+const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'))
+
 function hex(lane: number): string {
   let mixed = Math.imul(lane ^ (lane >>> 16), 0x85ebca6b)
   mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35)
-  return ((mixed ^ (mixed >>> 16)) >>> 0).toString(16).padStart(8, '0')
+  mixed ^= mixed >>> 16
+  return `${BYTES[mixed >>> 24]}${BYTES[(mixed >>> 16) & 255]}${BYTES[(mixed >>> 8) & 255]}${BYTES[mixed & 255]}`
 }

@@ -50,11 +50,9 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
       if (session) sessions.set(id, session)
       else sessions.delete(id)
     }
-    const isArrival = [...changed].some(id => !treeIds.has(id))
-    const doubtful = new Set([...changed, ...(isArrival ? unsettled : [])])
-    const before = new Map([...doubtful].map(id => [id, JSON.stringify(genealogy.lineageOf(id))]))
+    const wereMissed = sessionsOf(changed).filter(session => genealogy.notice(session)).length > 0
+    const doubtful = new Set([...changed, ...(wereMissed ? unsettled : [])])
     for (const id of doubtful) genealogy.reconsider(id)
-    for (const session of sessionsOf(changed)) genealogy.notice(session)
     for (const session of sessionsOf(doubtful)) genealogy.place(session)
 
     // A clone in another tree may have to take over the turns of a session that is gone.
@@ -63,7 +61,6 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
     for (const id of doubtful) {
       const session = sessions.get(id)
       const placement = session && genealogy.place(session)
-      if (!changed.has(id) && JSON.stringify(placement) === before.get(id)) continue
       const old = treeIds.get(id)
       touch(touched, old)
       touch(touched, placement?.tree)

@@ -9,8 +9,8 @@ export interface Placement extends Lineage {
 
 /** Works out where each session came from. */
 export interface Genealogy {
-  /** Call it for each session that is new or has changed, before `place`. */
-  notice(session: Session): void
+  /** Call it for each session that is new or has changed, before `place`. True if an unsettled placement was missing it. */
+  notice(session: Session): boolean
   /** Forgets what was worked out for a session, so that the next `place` looks again. */
   reconsider(id: string): void
   place(session: Session): Placement
@@ -31,17 +31,29 @@ export function createGenealogy(sessions: ReadonlyMap<string, Session>, store: L
   const runners = new Map<string, string>()
   const noticed = new Map<string, number>()
 
-  function notice(session: Session): void {
+  /** The sessions and turn keys that placements have looked for in vain. */
+  const missed = new Set<string>()
+
+  function notice(session: Session): boolean {
     const { id } = session.header
+    let wasMissed = missed.delete(id)
+    const learn = (key: string, runner: string): void => {
+      runners.set(key, runner)
+      wasMissed = missed.delete(key) || wasMissed
+    }
     // A fork made after a turn's owner is gone learns of it from the forks that knew it.
-    const remembered = session.inherited > 0 && !noticed.has(id) ? store.get(id)?.origins : undefined
-    session.turns.slice(0, remembered?.length ?? 0).forEach(({ key }, n) => runners.has(key) || runners.set(key, remembered?.[n] ?? ''))
+    const remembered = session.inherited > 0 && !noticed.has(id) ? (store.get(id)?.origins ?? []) : []
+    remembered.forEach((origin, n) => {
+      const key = session.turns[n]?.key
+      if (key !== undefined && !runners.has(key) && !origin.startsWith(LOST)) learn(key, origin)
+    })
     // The last turn seen may have been running, and a turn's key is not final until it has a message.
     for (const { key } of session.turns.slice(Math.max(session.inherited, (noticed.get(id) ?? 0) - 1))) {
       const rival = sessions.get(runners.get(key) ?? '')
-      if (!rival || byAge(session, rival) < 0) runners.set(key, id)
+      if (!rival || byAge(session, rival) < 0) learn(key, id)
     }
     noticed.set(id, session.turns.length)
+    return wasMissed
   }
 
   function originsOf(session: Session, named: Session | undefined, stored: Lineage | undefined): string[] {
@@ -51,7 +63,9 @@ export function createGenealogy(sessions: ReadonlyMap<string, Session>, store: L
       if (remembered && !remembered.startsWith(LOST)) return remembered
       if (named?.turns[n]?.key === key) return namedOrigins?.[n] ?? named.header.id
       const runner = runners.get(key)
-      return runner !== undefined && runner !== session.header.id ? runner : LOST + key
+      if (runner !== undefined && runner !== session.header.id) return runner
+      missed.add(key)
+      return LOST + key
     })
   }
 
@@ -71,6 +85,7 @@ export function createGenealogy(sessions: ReadonlyMap<string, Session>, store: L
     const tree = edge?.kind === 'clone' ? id : (direct?.tree ?? stored?.tree ?? store.get(source ?? '')?.tree ?? (living ? place(living).tree : line[0]) ?? id)
     const placement = { tree, source, origins, edge, settled: direct ? direct.settled : stored !== undefined }
     if (placement.settled) store.put(id, placement)
+    else if (source !== undefined && !direct) missed.add(source)
     return placement
   }
 

@@ -49,7 +49,7 @@ export interface Cache {
 interface LogRow { place: string; revision: string; session: string; inherited: string }
 
 function openCurrent(file: string): Database {
-  const db = openDatabase(file)
+  const db = openDatabase(file, true)
   if (db.version() !== VERSION) db.transaction(() => db.version() === VERSION || db.exec(TABLES))
   return db
 }

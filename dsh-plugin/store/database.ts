@@ -24,10 +24,12 @@ const sqliteCode = (error: unknown): number => ((error as { errcode?: number }).
 export const isBusy = (error: unknown): boolean => sqliteCode(error) === 5
 export const isCorrupt = (error: unknown): boolean => [11, 26].includes(sqliteCode(error))
 
-export function openDatabase(path: string): Database {
+/** A `rebuildable` one does not wait for the disk: a power cut may damage it, and nothing else can. */
+export function openDatabase(path: string, rebuildable = false): Database {
   const db = connect(path)
   try {
-    db.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL')
+    db.exec(`PRAGMA busy_timeout = 10000; PRAGMA synchronous = ${rebuildable ? 'OFF' : 'NORMAL'};
+      PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8000`)
   } catch (error) {
     db.close()
     throw error

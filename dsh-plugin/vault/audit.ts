@@ -43,6 +43,8 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
       if (!revision) missing.push(record)
       else if (revision !== record.revision && revision !== seen.get(record.id)) {
         seen.set(record.id, revision)
+        // In memory only: the file itself says so again after a restart.
+        record.stamp = ''
         changed.add(record.group)
       }
     }

@@ -80,12 +80,16 @@ export function openDisk(root: string, writer: string): Disk {
       try {
         writeFileSync(temporary, text, { mode: seen?.mode, flush: durable })
         const written = revisionOf(statIfThere(temporary))
-        if (revisionOf(stat(path)) !== revisionOf(seen)) return undefined
-        renameSync(temporary, target)
-        return written
-      } finally {
+        if (revisionOf(stat(path)) === revisionOf(seen)) {
+          renameSync(temporary, target)
+          return written
+        }
+      } catch (error) {
         rmSync(temporary, { force: true })
+        throw error
       }
+      rmSync(temporary)
+      return undefined
     },
 
     move(from, to) {

@@ -22,3 +22,5 @@ export interface FileGroup {
   workspace?: string
   files: PlannedFile[]
 }
+
+export const wantedPath = (group: FileGroup, file: PlannedFile): string => `${group.folder}/${file.name}`

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { groupBy } from '../../shared-format/group.ts'
 import { nameKey } from '../../shared-format/safe-text/file-name.ts'
 import type { FileRecord } from '../store/file-records.ts'
-import type { FileGroup, PlannedFile } from './groups.ts'
+import { type FileGroup, type PlannedFile, wantedPath } from './groups.ts'
 import type { surveyLinks } from './links.ts'
 import type { Shelves } from './shelves.ts'
 
@@ -44,9 +44,8 @@ export function addFile(shelves: Shelves, group: FileGroup, name: string, text: 
  * A file follows its title only while the user has not named it and nothing of theirs points at it.
  */
 export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, isLinked: () => ReturnType<typeof surveyLinks>): FileRecord[] {
-  const wantedPath = (file: PlannedFile): string => `${group.folder}/${file.name}`
   const recordOf = (file: PlannedFile, path: string): FileRecord => ({
-    id: file.id, path, wanted: wantedPath(file), group: group.id, workspace: group.workspace, session: file.session,
+    id: file.id, path, wanted: wantedPath(group, file), group: group.id, workspace: group.workspace, session: file.session,
     status: 'live', createdAt: Date.now(), namedByUser: false, edited: false, stamp: '', revision: '',
   })
 
@@ -55,11 +54,11 @@ export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, 
   for (const file of group.files) {
     const record = records.get(file.id)
     if (record && record.group !== group.id) records.save({ ...record, group: group.id })
-    if (record?.status === 'live' && record.wanted !== wantedPath(file)) outdated.push({ file, record: { ...record, group: group.id } })
+    if (record?.status === 'live' && record.wanted !== wantedPath(group, file)) outdated.push({ file, record: { ...record, group: group.id } })
     if (record) continue
     // Grove's state was lost, or it stopped between writing the file and recording that.
-    const found = finder.idAt(wantedPath(file)) === file.id ? wantedPath(file) : finder.find(file.id)
-    if (found) records.save({ ...recordOf(file, found), createdAt: 0, edited: true, namedByUser: found !== wantedPath(file) })
+    const found = finder.idAt(wantedPath(group, file)) === file.id ? wantedPath(group, file) : finder.find(file.id)
+    if (found) records.save({ ...recordOf(file, found), createdAt: 0, edited: true, namedByUser: found !== wantedPath(group, file) })
     else unwritten.push(file)
   }
   if (unwritten.length === 0 && outdated.length === 0) return []
@@ -82,7 +81,7 @@ export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, 
       disk.move(record.path, path)
       disk.tidy(posix.dirname(record.path))
     }
-    records.save({ ...record, path, wanted: wantedPath(file) })
+    records.save({ ...record, path, wanted: wantedPath(group, file) })
   }
   return unwritten.map(file => recordOf(file, claim(file)))
 }

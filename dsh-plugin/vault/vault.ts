@@ -67,7 +67,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   const linkers = new Map<string, Set<string>>()
   let configuration = initial
   let selection = select(forest, initial.settings)
-  let standing: 'writing' | 'paused' | 'standby' = 'standby'
+  let standing: 'writing' | 'paused' | 'standby' | 'opening' = lease.take() ? 'opening' : 'standby'
   let overviewsFrom = 0
 
   function touch(groups: Iterable<string>): void {
@@ -179,14 +179,14 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     forest.isSettled(id) && forest.tree(id) !== undefined && records.inGroup(id).every(({ session, status }) => !session || status !== 'live' || library.sessions.has(session))
 
   function* write(everyLogRead: boolean, only?: ReadonlySet<string>): Generator<number> {
-    if (standing === 'writing' && due.size > 0 && !disk.isThere()) inspect()
+    if (standing === 'opening' || (standing === 'writing' && due.size > 0 && !disk.isThere())) inspect()
     if (standing !== 'writing') return
     const isDue = (id: string): boolean => (due.get(id) ?? Infinity) <= Date.now()
     const ready = [...(only ?? due.keys())].filter(id => id !== OVERVIEWS && isDue(id) && (everyLogRead || isComplete(id)))
     for (const id of ready.sort((a, b) => (forest.tree(b)?.updatedAt ?? 0) - (forest.tree(a)?.updatedAt ?? 0))) {
       if (standing !== 'writing') return
       if (!due.delete(id)) continue
-      const files = writeTree(id)
+      const files = state.db.transaction(() => writeTree(id))
       if (files > 0) touch([OVERVIEWS, ...(linkers.get(id) ?? [])])
       yield files
     }
@@ -206,7 +206,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     },
     inspect: () => inspect(),
     dueAt: () => (standing === 'writing' && due.size > 0 ? [...due.values()].reduce((a, b) => Math.min(a, b)) : undefined),
-    state: () => (standing !== 'writing' ? standing : due.size > 0 ? 'waiting' : 'current'),
+    state: () => (standing === 'opening' ? 'waiting' : standing !== 'writing' ? standing : due.size > 0 ? 'waiting' : 'current'),
 
     hurry() {
       overviewsFrom = 0

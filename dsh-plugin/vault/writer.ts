@@ -3,7 +3,7 @@ import type { FileWords } from '../../shared-format/words/files.ts'
 import type { Problems } from '../problems.ts'
 import type { FileRecord } from '../store/file-records.ts'
 import { kindOf } from './file-kinds.ts'
-import type { FileGroup } from './groups.ts'
+import { type FileGroup, type PlannedFile, wantedPath } from './groups.ts'
 import { surveyLinks } from './links.ts'
 import { nameFiles } from './naming.ts'
 import type { Shelves } from './shelves.ts'
@@ -62,13 +62,17 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
     pathOf: id => recordOf(id)?.path,
 
     write(group, stamp) {
+      const stampOf = (file: PlannedFile): string => hash(stamp, file.stamp())
+      const isCurrent = (file: PlannedFile, record = records.get(file.id)): boolean =>
+        record?.status === 'deleted' || (record?.wanted === wantedPath(group, file) && record.group === group.id && record.stamp === stampOf(file))
+      if (group.files.every(file => isCurrent(file))) return tally([])
       // Nothing is written while a link might point at a path that the user has just moved a file from.
       const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path))
       if (moved.length > 0) return { files: 0, lost: new Set(moved.map(({ id }) => id)) }
       unwritten = new Map(nameFiles(shelves, group, () => linksTo(group)).map(record => [record.id, record]))
       const outcomes = group.files.flatMap((file): [string, Outcome][] => {
         const record = recordOf(file.id)
-        return record ? [[file.id, writeFile(shelves, problems, { ...record, status: 'live' }, hash(stamp, file.stamp()), file.merge)]] : []
+        return record ? [[file.id, writeFile(shelves, problems, { ...record, status: 'live' }, stampOf(file), file.merge)]] : []
       })
       unwritten.clear()
       return tally(outcomes)

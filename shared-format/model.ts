@@ -52,7 +52,7 @@ export interface ToolCall {
 /** What happened in a turn, in order. Prompts and answers are whole; the rest is clipped. None of it is safe to show as it is. */
 export type Item =
   | { kind: 'prompt'; seq: number; text: string }
-  | { kind: 'bring-back'; seq: number; text: string }
+  | { kind: 'bring-back'; seq: number; text: string; id?: string }
   | { kind: 'assistant'; seq: number; text: string; reasoning: string }
   | { kind: 'injection'; seq: number; source: string; text: string }
   | { kind: 'event'; seq: number; type: string; text: string }
@@ -79,6 +79,8 @@ export interface Turn {
   answer: string
   /** The kind of message that started a turn with no human prompt, such as `goal` or `bring-back`. */
   trigger?: string
+  /** The message ids of the bring-backs that it holds. */
+  bringBacks?: string[]
   model?: string
   stats: Stats
   /** Calls by tool name, the most used first. */
@@ -97,6 +99,8 @@ export interface Return {
   target: string
   /** The target's newest turn when it was sent. */
   after: number
+  /** The id of the message that carried it. */
+  message?: string
   at: number
 }
 

@@ -19,9 +19,9 @@ export const remarksOn = (context: RenderContext, branch: Branch, note: string):
   paragraphs(safeLine(markPhrase(context, branch)), safeMarkdown(note, { breaks: true }))
 
 /** The target's turn that took a bring-back in, or else the one that it arrived after. */
-export function landingTurn(target: Branch, { after }: Return): Turn | undefined {
+export function landingTurn(target: Branch, { after, message = '' }: Return): Turn | undefined {
   const later = target.turns.filter(({ turn }) => turn > after)
-  return later.slice(0, 2).find(({ trigger }) => trigger === 'bring-back') ?? later[0] ?? target.turns.at(-1)
+  return target.turns.find(({ bringBacks }) => bringBacks?.includes(message)) ?? later[0] ?? target.turns.at(-1)
 }
 
 /** The source's last turn that a bring-back covers. */

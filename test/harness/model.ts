@@ -14,6 +14,10 @@ export interface Reply {
   tools?: ToolCall[]
   /** An HTTP status to answer with every time. DSH fails the turn on 400. */
   error?: number
+  /** What the provider says with `error`. */
+  errorMessage?: string
+  /** Ends the reply as one that hit the token limit. */
+  cutOff?: boolean
   /** HTTP statuses for the first attempts, after which the reply is given. DSH retries on 503. */
   failFirst?: number[]
   /** Keeps the stream open after the text until released. */
@@ -137,7 +141,7 @@ export async function startModel(): Promise<Model> {
     const attempt = attempts.get(key) ?? 0
     attempts.set(key, attempt + 1)
     const status = reply.error ?? reply.failFirst?.[attempt]
-    return status ? refuse(response, status) : stream(response, reply, promptUsage(body), `call_${port}_${serial}`)
+    return status ? refuse(response, status, reply.errorMessage) : stream(response, reply, promptUsage(body), `call_${port}_${serial}`)
   }
 
   const server = createServer((incoming, response) => {
@@ -205,7 +209,7 @@ async function stream(response: ServerResponse, reply: Reply, promptUsage: objec
     await sendTokens(JSON.stringify(args), token => ({ tool_calls: [{ index, function: { arguments: token } }] }))
   }
   send({
-    choices: [{ index: 0, delta: {}, finish_reason: reply.tools?.length ? 'tool_calls' : 'stop' }],
+    choices: [{ index: 0, delta: {}, finish_reason: reply.cutOff ? 'length' : reply.tools?.length ? 'tool_calls' : 'stop' }],
     usage: { ...promptUsage, completion_tokens: output, completion_tokens_details: { reasoning_tokens: reasoning } },
   })
   response.end('data: [DONE]\n\n')

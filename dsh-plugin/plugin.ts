@@ -4,6 +4,7 @@ import { newToken, publishAddress } from './doors/host-address.ts'
 import { pageDoor, tokenDoor } from './doors/http.ts'
 import { openResearchDoors } from './doors/research.ts'
 import { followSessions } from './dsh/activity.ts'
+import { keepWaitingContext } from './dsh/delivery.ts'
 import { jsonlRoot } from './dsh/logs.ts'
 import { createPort } from './dsh/port.ts'
 import { mountPageDoor, mountTokenDoor } from './dsh/web-server.ts'
@@ -40,6 +41,7 @@ function start(ctx: Context): void {
   const token = newToken()
   attempt(() => announcePresence(home))
   attempt(() => (caughtUp = followSessions(ctx, refresh)))
+  attempt(() => keepWaitingContext(ctx))
   attempt(() => mountTokenDoor(ctx, tokenDoor(dispatch, token), origin => attempt(() => publishAddress(home, origin === undefined ? undefined : { origin, token }))))
   attempt(() => mountPageDoor(ctx, pageDoor(dispatch)))
   attempt(() => openAgentDoors(ctx, dispatch))

@@ -14,6 +14,13 @@ export interface Session extends Pick<FoldState, 'header' | 'title' | 'label' | 
   turns: Turn[]
 }
 
+/** A bring-back that was added as context, during the turn or after it, did not start it. */
+function triggerOf({ items, endSeq = Infinity }: FoldedTurn): string | undefined {
+  const firstReply = items.find(({ kind }) => kind === 'assistant' || kind === 'tool')?.seq ?? endSeq
+  if (items.some(({ kind, seq }) => kind === 'bring-back' && seq < firstReply)) return 'bring-back'
+  return items.filter(item => item.kind === 'injection').find(item => item.source !== 'system')?.source
+}
+
 export function summarise(session: string, folded: FoldedTurn): Turn {
   const { turn, status, error, startedAt, endSeq, model, stats, files, items, points } = folded
   const asked = promptsOf(items)
@@ -22,12 +29,14 @@ export function summarise(session: string, folded: FoldedTurn): Turn {
   // A turn cut midway starts like its source's, so it is known by where it was cut as well.
   const cut = status === 'forked' ? `${stats.durationMs} ${stats.messages} ${stats.toolCalls}` : ''
   const key = hash(turn, startedAt, folded.firstMessageId ?? '', asked[0]?.slice(0, 200) ?? '', cut)
-  const progress = status === 'running' ? prompts.length : items.length
+  const bringBacks = items.flatMap(item => (item.kind === 'bring-back' ? (item.id ?? []) : []))
+  const progress = status === 'running' ? prompts.length + bringBacks.length : items.length
   return {
     session, turn, key, status, error, startedAt, endSeq, prompts, model, stats, files, points,
     revision: hash(key, status, progress, JSON.stringify(points)),
     answer: gist(answerOf(items), ANSWER_COLUMNS),
-    trigger: prompts.length > 0 ? undefined : items.filter(item => item.kind === 'injection').find(item => item.source !== 'system')?.source,
+    trigger: prompts.length > 0 ? undefined : triggerOf(folded),
+    ...(bringBacks.length > 0 && { bringBacks }),
     tools: [...calls].map(([name, list]): [string, number] => [name, list.length]).sort((a, b) => b[1] - a[1]),
   }
 }

@@ -21,6 +21,6 @@ export const bringBackRoutes = {
     requestId: id, ...sources, targetId: id, text, reply: z.boolean().default(true), through: z.record(id, count).optional(),
   }),
   'summary/plan': query<Recipient & { branches: number }>()({ sessionId: id }),
-  /** Where the tree stands, as Markdown. `path` is where it was kept in the vault, if there is one. */
-  summary: action<{ text: string; path?: string }>()({ sessionId: id }),
+  /** Where the tree stands, as Markdown. `path` is where it was kept in the vault, if there is one; else `unsaved` says why not. */
+  summary: action<{ text: string; path?: string; unsaved?: string }>()({ sessionId: id }),
 }

@@ -1,9 +1,12 @@
 import { Liquid, type Template } from 'liquidjs'
+import bringBackDraft from '../../templates/bring-back-draft.liquid'
+import bringBackFrame from '../../templates/bring-back-frame.liquid'
 import home from '../../templates/home.liquid'
 import note from '../../templates/note.liquid'
+import treeSummary from '../../templates/tree-summary.liquid'
 import turn from '../../templates/turn.liquid'
 
-const OURS = { note, turn, home }
+const OURS = { note, turn, home, 'bring-back-draft': bringBackDraft, 'bring-back-frame': bringBackFrame, 'tree-summary': treeSummary }
 export type TemplateName = keyof typeof OURS
 export const TEMPLATE_NAMES = Object.keys(OURS) as TemplateName[]
 

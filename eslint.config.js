@@ -1,5 +1,7 @@
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
+import obsidian from 'eslint-plugin-obsidianmd'
+import hooks from 'eslint-plugin-react-hooks'
 import globals from 'globals'
 import ts from 'typescript-eslint'
 
@@ -37,6 +39,9 @@ export default defineConfig(
   layer('shared-format', ['node:*', 'obsidian', 'react', '@deepseek-ai/*', '**/dsh-plugin/**', '**/obsidian-plugin/**', '**/shared-view/**']),
   layer('shared-view', ['node:*', 'obsidian', '**/dsh-plugin/**', '**/obsidian-plugin/**']),
   layer('dsh-plugin', ['obsidian', '**/obsidian-plugin/**']),
-  layer('obsidian-plugin', ['**/dsh-plugin/**']),
+  { files: ['obsidian-plugin/**/*.{ts,tsx}'], ignores: tests, extends: [obsidian.configs.recommended] },
+  // Obsidian's rules have their own list of restricted imports, which `layer` would replace.
+  { files: ['obsidian-plugin/**'], ignores: tests, rules: { 'no-restricted-imports': ['error', { patterns: [dshTypesOnly, { group: ['**/dsh-plugin/**'] }] }] } },
+  { files: ['{shared-view,obsidian-plugin,dsh-plugin/client}/**/*.{ts,tsx}'], plugins: { hooks }, rules: { 'hooks/rules-of-hooks': 'error' } },
   { files: ['shared-format/**'], rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer'] } },
 )

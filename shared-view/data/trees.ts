@@ -65,8 +65,13 @@ export const useTree = (call: Call, sessionId: string | undefined): Live<Tree> =
   useLive(call, sessionId, async signal => (await call('tree', { sessionId: sessionId ?? '' }, signal)).tree, updateTree)
 
 export function cardOf({ turns, ...branch }: Branch): BranchCard {
-  const last = turns.at(-1)
-  return { ...branch, turnCount: turns.length, lastTurn: last?.turn ?? branch.parent?.turn ?? 0, opening: turns[0]?.prompts[0] ?? '', answer: last?.answer ?? '' }
+  return {
+    ...branch,
+    turnCount: turns.length,
+    lastTurn: turns.at(-1)?.turn ?? (branch.parent ?? branch.clonedFrom)?.turn ?? 0,
+    opening: turns.find(({ prompts }) => prompts[0])?.prompts[0] ?? '',
+    answer: turns.findLast(({ answer }) => answer)?.answer ?? '',
+  }
 }
 
 /** A conversation as its user sees it: the turns that it inherits, then its own. A subagent starts afresh. */

@@ -1,4 +1,5 @@
-import { readFileSync, type Stats, statSync } from 'node:fs'
+import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
@@ -15,6 +16,15 @@ export function statIfThere(path: string): Stats | undefined {
   } catch (error) {
     if (isAbsence(error)) return undefined
     throw error
+  }
+}
+
+/** One spelling for a folder, however it was reached, so that all processes agree on it. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch {
+    return resolve(path)
   }
 }
 

@@ -2,6 +2,9 @@ import type { Language } from '../shared-format/model.ts'
 import type { Problem, ProblemCode } from '../shared-format/status.ts'
 import { problemWords } from '../shared-format/words/problems.ts'
 
+/** A read-only vault fails for every file in it, and the first few say it all. */
+const LISTED_PER_CODE = 20
+
 /** What is wrong now. Whoever reports a problem clears it when it has passed. */
 export interface Problems {
   report(code: ProblemCode, subject: string, cause?: unknown): void
@@ -29,7 +32,7 @@ export function createProblems(): Problems {
       else causes.get(code)?.delete(subject)
     },
     has: code => Boolean(causes.get(code)?.size),
-    list: language => [...causes].flatMap(([code, bySubject]) => [...bySubject].map(([subject, cause]) => problemOf(language, code, subject, cause))),
+    list: language => [...causes].flatMap(([code, bySubject]) => [...bySubject].slice(0, LISTED_PER_CODE).map(([subject, cause]) => problemOf(language, code, subject, cause))),
   }
 }
 

@@ -1,7 +1,7 @@
-import { resolve } from 'node:path'
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises'
 import type { Language } from '../shared-format/model.ts'
 import type { Pass, Status } from '../shared-format/status.ts'
+import { realPath } from './files.ts'
 import { watchArchive } from './forest/archive.ts'
 import type { Grove } from './grove.ts'
 import type { StoredLog } from './logs/sources.ts'
@@ -13,6 +13,7 @@ const POLL_MS = 1000
 const POLL_SHARE = 0.02
 /** Long work pauses this often, so that requests and new turns get through. */
 const SLICE_MS = 15
+const BACKUP_CHECK_MS = 600_000
 
 /** The flow from logs to vault. One pass runs at a time. */
 export interface Sync {
@@ -41,12 +42,13 @@ export function createSync(grove: Grove): Sync {
   let lastPass: Pass | undefined
   let filesWritten = 0
   let breathedAt = 0
+  let backUpAt = 0
   let wake = new AbortController()
   let stop: AbortSignal | undefined
 
   function configure(): void {
     const configuration = grove.configuration()
-    const root = configuration.settings.vault ? resolve(configuration.settings.vault) : undefined
+    const root = configuration.settings.vault ? realPath(configuration.settings.vault) : undefined
     if (vault?.root !== root) {
       vault?.close()
       vault = root === undefined ? undefined : openVault(root, configuration, grove)
@@ -144,8 +146,20 @@ export function createSync(grove: Grove): Sync {
     }
     everyLogRead = true
     await finish()
-    backUp(grove.state.db, grove.state.file, 'daily')
+    backUpDaily()
     return lookingMs
+  }
+
+  function backUpDaily(): void {
+    const { db, file } = grove.state
+    if (Date.now() < backUpAt) return
+    backUpAt = Date.now() + BACKUP_CHECK_MS
+    try {
+      backUp(db, file, 'daily')
+      problems.clear('backup')
+    } catch (error) {
+      problems.report('backup', file, error)
+    }
   }
 
   function status(language = grove.configuration().language): Status {

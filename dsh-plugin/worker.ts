@@ -5,6 +5,7 @@ import type { RouteRequest, RouteResponse } from './doors/request.ts'
 import type { DshPort } from './dsh/port.ts'
 import { openGrove } from './grove.ts'
 import type { Home } from './home.ts'
+import { noteLogRoot } from './logs/log-root.ts'
 import { fileSource, serviceSource } from './logs/sources.ts'
 import { onNewProblems } from './problems.ts'
 import { discardCache } from './store/cache.ts'
@@ -58,6 +59,7 @@ const calls: WorkerCalls = {
 const host = createBirpc<HostCalls, WorkerCalls>(calls, { post: data => port.postMessage(data), on: take => port.on('message', take), timeout: -1 })
 
 const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host)).then(grove => {
+  noteLogRoot(home, jsonlRoot)
   grove.events.on('status', onNewProblems(({ message }) => void host.warn(message)))
   const sync = createSync(grove)
   const dispatch = createDispatch({ grove, sync, dsh: host })

@@ -1,5 +1,5 @@
 export type ProblemCode =
-  | 'settings' | 'template' | 'log' | 'backend' | 'state' | 'worker'
+  | 'settings' | 'template' | 'log' | 'backend' | 'state' | 'backup' | 'worker'
   | 'vault-missing' | 'vanished' | 'unreadable' | 'foreign' | 'write' | 'excluded'
 
 export interface Problem {

@@ -91,19 +91,24 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
     async scan() {
       const closed: string[] = []
       problems.clear('backend')
-      const logs = await source.list(() => false, (place, error) => {
+      const onError = (place: string, error: unknown): StoredLog[] => {
         closed.push(place)
-        problems.report('backend', place, error)
-      })
+        problems.report('backend', place || 'DSH', error)
+        return []
+      }
+      const logs = await source.list(() => false, onError).catch((error: unknown) => onError('', error))
       const present = new Set(logs.map(({ place }) => place))
       const gone = [...known.keys()].filter(place => !present.has(place) && !closed.some(folder => place.startsWith(folder)))
       return { removed: gone.length > 0 ? forget(gone) : [], families: familiesOf(logs.filter(isNew)) }
     },
 
     async find(ids) {
-      const wanted = [...ids].map(id => places.get(id))
+      const names = [...ids]
+      const wanted = names.map(id => places.get(id))
       if (source.at && wanted.every(place => place !== undefined)) return wanted.flatMap(place => source.at?.(place) ?? []).filter(isNew)
-      return (await source.list(place => known.has(place) && !wanted.includes(place), () => undefined)).filter(isNew)
+      // DSH names a session's folder after its id. Any history that is still unread keeps its turn.
+      const isWanted = (place: string): boolean => names.some(id => place.endsWith(id))
+      return (await source.list(place => !wanted.includes(place) && !isWanted(place), () => undefined).catch(() => [])).filter(isNew)
     },
 
     holdNew(work) {

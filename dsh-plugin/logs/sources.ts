@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { realPath } from '../files.ts'
 import { createFold, type Fold, startState } from './fold.ts'
 import type { FoldState } from './fold-state.ts'
 import { Header, KNOWN_FORMATS } from './header.ts'
@@ -72,7 +73,7 @@ export function fileSource(root: string, services?: LogServices): LogSource {
 
   return {
     at,
-    list: (skip, onError) => Promise.resolve(sessionFolders(root, onError).flatMap(folder => {
+    list: (skip, onError) => Promise.resolve(sessionFolders(realPath(root), onError).flatMap(folder => {
       try {
         return (skip(folder) ? undefined : at(folder)) ?? []
       } catch (error) {

@@ -130,10 +130,13 @@ export function openCache(folder: string): Cache {
       db.run("DELETE FROM turns WHERE session = '' AND key NOT IN (SELECT value FROM logs, json_each(logs.inherited))")
     }),
 
-    items({ session, key }) {
+    items({ session, key, turn }) {
       const row = db.get<{ items: string }>('SELECT items FROM turns WHERE session = ? AND key = ?', session, key)
         ?? db.get<{ items: string }>('SELECT items FROM turns WHERE key = ? LIMIT 1', key)
-      return row ? (JSON.parse(row.items) as Item[]) : []
+        // Another process has read on, and the turn has got its first message.
+        ?? db.get<{ items: string }>('SELECT items FROM turns WHERE session = ? AND turn = ?', session, turn)
+      if (!row) throw new Error(`turn ${turn} of ${session} is no longer in the cache`)
+      return JSON.parse(row.items) as Item[]
     },
 
     close: () => db.close(),

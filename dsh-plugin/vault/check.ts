@@ -1,8 +1,7 @@
-import { resolve } from 'node:path'
 import { UnreadableFile } from '../../shared-format/merge/result.ts'
 import type { Settings } from '../../shared-format/settings.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
-import { revisionOf } from '../files.ts'
+import { realPath, revisionOf } from '../files.ts'
 import type { Grove } from '../grove.ts'
 import { isMassLoss } from './audit.ts'
 import { kindOf } from './file-kinds.ts'
@@ -12,7 +11,7 @@ import { openShelves } from './shelves.ts'
 
 /** Reports what a sync would run into, without writing a file or changing a record. */
 export function checkVault({ home, state, forest, problems }: Grove, root: string, settings: Settings): { deleted: number } {
-  const shelves = openShelves(resolve(root), home, state)
+  const shelves = openShelves(realPath(root), home, state)
   const { disk, records } = shelves
   if (!disk.isThere()) {
     problems.report('vault-missing', disk.root)

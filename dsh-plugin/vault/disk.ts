@@ -50,7 +50,7 @@ export function openDisk(root: string, writer: string): Disk {
   return {
     root,
     stat,
-    isThere: () => statIfThere(root)?.isDirectory() ?? false,
+    isThere: () => existsSync(`${root}/.`),
     walk: () => walk('', []),
 
     read(path) {

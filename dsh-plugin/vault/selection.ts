@@ -1,4 +1,5 @@
 import type { Tree } from '../../shared-format/model.ts'
+import { fileId } from '../../shared-format/render/context.ts'
 import { workspaceName } from '../../shared-format/render/phrases.ts'
 import { nameKey } from '../../shared-format/safe-text/file-name.ts'
 import type { Settings } from '../../shared-format/settings.ts'
@@ -19,7 +20,7 @@ export interface Selection {
 
 const folderKey = (path: string): string => `${nameKey(path.replaceAll('\\', '/')).replace(/\/+$/, '')}/`
 
-export function select(forest: Forest, { exclude, historyDays }: Settings): Selection {
+export function select(forest: Forest, { exclude, historyDays, formats }: Settings): Selection {
   const conversations = new Set(exclude.conversations.flatMap(id => [id, `session-${id}`]))
   const workspaces = exclude.workspaces.map(entry => folderKey(entry.startsWith('~') ? absolute(entry) : entry))
   const pruned = new WeakMap<Tree, Tree | undefined>()
@@ -32,14 +33,23 @@ export function select(forest: Forest, { exclude, historyDays }: Settings): Sele
   const excludesSession = (id: string): boolean =>
     conversations.size > 0 && [id, ...forest.ancestorsOf(id)].some(other => conversations.has(other))
 
+  function tree(id: string): Tree | undefined {
+    const whole = forest.tree(id)
+    if (!whole || excludesWorkspace(whole.workspace)) return undefined
+    if (!pruned.has(whole)) pruned.set(whole, forest.treeWithout(id, excludesSession))
+    return pruned.get(whole)
+  }
+
+  /** A file of a format that is turned off is not written again, so it may go on showing what is now excluded. */
+  function isOutdated({ id, group, session }: FileRecord): boolean {
+    if (session !== undefined || id === fileId.base || formats.some(format => id.startsWith(format === 'mindmap' ? 'map' : format))) return false
+    return forest.tree(group) ? tree(group) !== forest.tree(group) : conversations.size + workspaces.length > 0
+  }
+
   return {
-    tree(id) {
-      const whole = forest.tree(id)
-      if (!whole || excludesWorkspace(whole.workspace)) return undefined
-      if (!pruned.has(whole)) pruned.set(whole, forest.treeWithout(id, excludesSession))
-      return pruned.get(whole)
-    },
+    tree,
     isRecent: ({ updatedAt }) => !historyDays || updatedAt >= Date.now() - historyDays * DAY_MS,
-    excludes: ({ workspace, session, group }) => (workspace !== undefined && excludesWorkspace(workspace)) || excludesSession(session ?? group),
+    excludes: record =>
+      (record.workspace !== undefined && excludesWorkspace(record.workspace)) || excludesSession(record.session ?? record.group) || isOutdated(record),
   }
 }

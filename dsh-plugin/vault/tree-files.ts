@@ -16,6 +16,8 @@ import type { FileGroup, PlannedFile } from './groups.ts'
 /** A turn that was running when DSH died has gone further than its revision says, so each start looks at it again. */
 const THIS_START = String(Math.random())
 
+const VIEWS = ['canvas', 'mindmap', 'outline'] as const
+
 const turnStamp = (turn: Turn): string => (turn.status === 'running' ? THIS_START + turn.revision : turn.revision)
 
 const stamps = new WeakMap<Branch, string>()
@@ -27,20 +29,21 @@ export function branchStamp(branch: Branch): string {
   return stamp
 }
 
-function viewsOf(tree: Tree, formats: readonly Format[]): ('canvas' | 'mindmap' | 'outline')[] {
+/** A tree of one turn gets only its note. One that has shrunk to that keeps the views that it has, so that they shrink too. */
+function viewsOf(tree: Tree, formats: readonly Format[], exists: (id: string) => boolean): (typeof VIEWS)[number][] {
   const isTrivial = tree.branches.length === 1 && countTurns(tree) <= 1
-  return isTrivial ? [] : (['canvas', 'mindmap', 'outline'] as const).filter(view => formats.includes(view))
+  return VIEWS.filter(view => formats.includes(view) && (!isTrivial || exists(fileId[view](tree.id))))
 }
 
 export const countFiles = (tree: Tree, formats: readonly Format[]): number =>
-  tree.branches.reduce((sum, branch) => sum + countParts(branch), viewsOf(tree, formats).length)
+  tree.branches.reduce((sum, branch) => sum + countParts(branch), viewsOf(tree, formats, () => false).length)
 
 /** The files of one tree, in a folder of its own. The id in its name keeps two trees of one title apart, across machines too. */
 export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Format[], workspaceFolder: string): FileGroup {
   const { words } = context
   const index = indexOf(tree)
   const stem = fileName(tree.title, words.untitled)
-  const viewIds = [fileId.canvas(tree.id), fileId.mindmap(tree.id), fileId.outline(tree.id)]
+  const viewIds = VIEWS.map(view => fileId[view](tree.id))
   const notesOf = (branch: Branch): string[] => Array.from({ length: countParts(branch) }, (_, n) => fileId.note(branch.id, n + 1))
   const paths = (ids: readonly string[]): string => ids.map(id => context.pathOf(id)).join()
   const linkTo = (branch: Branch | undefined): string => (branch ? branch.title + paths(notesOf(branch)) : '')
@@ -74,6 +77,6 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
     mindmap: { name: `${stem} - ${words.map}.md`, merge: markdownMerge(() => renderMindmap(context, tree)) },
     outline: { name: `${stem} - ${words.outline}.md`, merge: markdownMerge(() => renderOutline(context, tree)) },
   }
-  const files = [...notes, ...viewsOf(tree, formats).map(view => ({ id: fileId[view](tree.id), stamp, ...views[view] }))]
+  const files = [...notes, ...viewsOf(tree, formats, id => context.pathOf(id) !== undefined).map(view => ({ id: fileId[view](tree.id), stamp, ...views[view] }))]
   return { id: tree.id, folder: `${workspaceFolder}/${stem} (${hash(tree.id).slice(0, 4)})`, workspace: tree.workspace, files }
 }

@@ -19,7 +19,8 @@ import { treeFiles } from './tree-files.ts'
 import { createGroupWriter, type Written } from './writer.ts'
 
 const RENDERED_CHARS_KEPT = 16_000_000
-const RETRY_MS = 2000
+const FIRST_RETRY_MS = 1000
+const LAST_RETRY_MS = 60_000
 /** How long a new conversation's files wait for the model to title it, so that they are not named twice. */
 const TITLE_WAIT_MS = 10_000
 /** Overviews cover every tree, so they get at most this share of the time. */
@@ -65,6 +66,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   const due = new Map<string, number>()
   /** For a tree, the groups that link into it, and so may change when its files do. */
   const linkers = new Map<string, Set<string>>()
+  const failingSince = new Map<string, number>()
   let configuration = initial
   let selection = select(forest, initial.settings)
   let standing: 'writing' | 'paused' | 'standby' | 'opening' = lease.take() ? 'opening' : 'standby'
@@ -84,17 +86,26 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   function inspect(displaced?: ReadonlySet<string>): void {
     standing = lease.take() ? 'paused' : 'standby'
     if (standing === 'standby') return
-    if (!disk.isThere()) return problems.report('vault-missing', root)
+    try {
+      const changed = disk.isThere() ? inspectFiles(displaced) : problems.report('vault-missing', root)
+      problems.clear('write', root)
+      if (!changed) return
+      standing = 'writing'
+      touch(changed)
+    } catch (error) {
+      // Such as a network drive that has dropped off.
+      problems.report('write', root, error)
+    }
+  }
+
+  function inspectFiles(displaced?: ReadonlySet<string>): Set<string> | undefined {
     problems.clear('vault-missing')
     if (records.refresh()) {
       shelves.finder.expire()
       for (const code of ['foreign', 'unreadable', 'write'] as const) problems.clear(code)
       touchAll()
     }
-    const changed = audit.run(displaced)
-    if (!changed) return
-    standing = 'writing'
-    touch(changed)
+    return audit.run(displaced)
   }
 
   function contextNow(group: string): NoteContext {
@@ -126,20 +137,26 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
 
   /** Runs `write`, and schedules whatever it could not finish. One group's failure never stops the others. */
   function attempt(id: string, subject: string, write: () => Written): number {
+    let written: Written = { files: 0, lost: new Set(), failed: true }
     try {
-      const { files, lost, retryAt } = write()
+      written = write()
       problems.clear('write', subject)
-      if (retryAt !== undefined) due.set(id, retryAt)
-      if (lost.size > 0) {
-        due.set(id, 0)
-        inspect(lost)
-      }
-      return files
     } catch (error) {
       problems.report('write', subject, error)
-      due.set(id, Date.now() + RETRY_MS)
-      return 0
     }
+    const { files, lost, failed, retryAt } = written
+    if (failed) {
+      // Ever more slowly, since each try renders the files again.
+      const since = failingSince.get(subject) ?? Date.now()
+      failingSince.set(subject, since)
+      due.set(id, Date.now() + Math.min(LAST_RETRY_MS, FIRST_RETRY_MS + (Date.now() - since) / 2))
+    } else failingSince.delete(subject)
+    if (retryAt !== undefined) due.set(id, retryAt)
+    if (lost.size > 0) {
+      due.set(id, 0)
+      inspect(lost)
+    }
+    return files
   }
 
   const writeGroup = (id: string, group: FileGroup): number => attempt(id, group.folder, () => writer.write(group, configuration.stamp))

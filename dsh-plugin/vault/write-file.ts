@@ -7,11 +7,10 @@ import type { Shelves } from './shelves.ts'
 
 /** Obsidian saves two seconds after an edit. A file that has been still for longer has no save on its way. */
 export const QUIET_MS = 2500
-const RETRY_MS = 2000
 const HELD_MS = 300
 
 /** `lost`: its file is not at its path. A number: the time at which to try again. */
-export type Outcome = 'unchanged' | 'written' | 'lost' | number
+export type Outcome = 'unchanged' | 'written' | 'lost' | 'failed' | number
 
 /** Brings one file up to date by a three-way merge, and saves `record` if that worked. It never throws for the file's sake. */
 export function writeFile({ disk, records }: Shelves, problems: Problems, record: FileRecord, stamp: string, merge: Merge): Outcome {
@@ -44,6 +43,6 @@ export function writeFile({ disk, records }: Shelves, problems: Problems, record
     return merged.changed ? 'written' : 'unchanged'
   } catch (error) {
     problems.report(error instanceof UnreadableFile ? 'unreadable' : 'write', path, error)
-    return error instanceof UnreadableFile ? 'unchanged' : Date.now() + RETRY_MS
+    return error instanceof UnreadableFile ? 'unchanged' : 'failed'
   }
 }

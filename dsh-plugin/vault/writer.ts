@@ -16,6 +16,7 @@ export interface Written {
   files: number
   /** The ids of files that are not where they were. */
   lost: Set<string>
+  failed?: boolean
   /** When to try again for those that had to wait. */
   retryAt?: number
 }
@@ -49,6 +50,7 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
     return {
       files: outcomes.filter(([, outcome]) => outcome === 'written').length,
       lost: new Set(outcomes.flatMap(([id, outcome]) => (outcome === 'lost' ? [id] : []))),
+      failed: outcomes.some(([, outcome]) => outcome === 'failed'),
       retryAt: times.length > 0 ? Math.min(...times) : undefined,
     }
   }

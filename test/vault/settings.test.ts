@@ -107,6 +107,18 @@ describe.each(['v0', 'v4'] as const)('exclusions in format %s', dialect => {
   })
 })
 
+test.each([[['canvas', 'mindmap', 'outline', 'forest', 'home']], [[]]])('an excluded fork leaves the views of a tree of one turn, with the formats %j', async formats => {
+  const world = await createWorld()
+  const fork = world.logs.create({ title: 'Open' }).turn('public').fork().turn('PRIVATE')
+  await world.sync()
+  world.configure({ formats, exclude: { conversations: [fork.id] } })
+  await world.sync()
+  removeExcluded(world.shelves, world.grove)
+  await world.sync()
+  expect(everything(world)).not.toContain('PRIVATE')
+  expect(world.read('/Open.md')).toContain('Answer to: public')
+})
+
 describe('templates', () => {
   async function withTemplate(source: string) {
     const world = await createWorld()

@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import type { Status } from '../../../shared-format/status.ts'
 import type { Grove } from '../../grove.ts'
 import type { Home } from '../../home.ts'
+import { logRootOf } from '../../logs/log-root.ts'
 import { causeOf } from '../../problems.ts'
 import { checkVault } from '../../vault/check.ts'
 import { type HostAddress, runningHosts } from '../host-address.ts'
 import { ROUTE_PREFIX } from '../http.ts'
-import { type HomeOptions, readLogs, requireHome, usesSqlite, withGrove } from './open-home.ts'
+import { type HomeOptions, readLogs, requireHome, withGrove } from './open-home.ts'
 import { say, words } from './terminal.ts'
 
 type Finding = [mark: '✓' | '·' | '✗', text: string]
@@ -56,7 +57,7 @@ async function checkFiles(grove: Grove): Promise<Finding[]> {
 export async function doctor(options: HomeOptions): Promise<void> {
   const home = requireHome(options)
   const hosts = (await Promise.all(runningHosts(home).map(checkHost))).flat()
-  const files = usesSqlite(home) ? [] : await withGrove(options, checkFiles).catch((error: unknown): Finding[] => [['✗', causeOf(error)]])
+  const files = logRootOf(home) === undefined ? [] : await withGrove(options, checkFiles).catch((error: unknown): Finding[] => [['✗', causeOf(error)]])
   const findings: Finding[] = [checkInstall(home), ...files, ...(hosts.length > 0 ? hosts : [['·', words.noHost] satisfies Finding])]
   for (const line of new Set(findings.map(finding => finding.join(' ')))) say(line)
   if (findings.some(([mark]) => mark === '✗')) process.exitCode = 1

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Grove, openGrove } from '../../grove.ts'
 import { absolute, findHome, type Home } from '../../home.ts'
+import { logRootOf } from '../../logs/log-root.ts'
 import { fileSource } from '../../logs/sources.ts'
 import { words } from './terminal.ts'
 
@@ -16,14 +17,12 @@ export function requireHome(options: HomeOptions): Home {
   return home
 }
 
-/** With this backend, any JSONL files beside it are stale. */
-export const usesSqlite = (home: Home): boolean => existsSync(join(home.sessions, '.segments', 'sessions.sqlite'))
-
 /** Runs `work` on the DSH home that the options name, reading its logs without DSH. */
 export async function withGrove<Result>(options: HomeOptions, work: (grove: Grove) => Promise<Result>): Promise<Result> {
   const home = requireHome(options)
-  if (usesSqlite(home)) throw new Error(words.otherBackend)
-  const grove = await openGrove(home, fileSource(home.sessions), options.vault && absolute(options.vault))
+  const root = logRootOf(home)
+  if (root === undefined) throw new Error(words.otherBackend)
+  const grove = await openGrove(home, fileSource(root), options.vault && absolute(options.vault))
   try {
     return await work(grove)
   } finally {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { copyFixtureHome, fixtureIds } from '../fixtures/fixtures.ts'
 import { nameVault, readVault } from '../harness/grove.ts'
@@ -88,7 +88,8 @@ test('setup offers the vaults that Obsidian knows, counts the files and saves th
   writeFiles(home, { 'grove/settings.json': '{ "level": "standard" }' })
   expect(cli(['setup', '--home', home], { HOME: user, APPDATA: user }).stderr).toContain(`Obsidian knows ${vault}\n`)
 
-  const { stdout } = cli(['setup', '--home', home, '--vault', vault, '--days', 'all'])
+  const { stdout } = cli(['setup', '--home', home, '--vault', vault, '--days', 'all', '--obsidian-plugin'])
+  expect(readdirSync(join(vault, '.obsidian/plugins/dsh-grove'))).toEqual(expect.arrayContaining(['main.js', 'manifest.json', 'styles.css']))
   expect(stdout).toMatch(/The last 30 days: \d+ files/)
   expect(JSON.parse(readFileSync(join(home, 'grove/settings.json'), 'utf8'))).toEqual({ level: 'standard', vault })
   cli(['sync', '--home', home])

@@ -23,7 +23,8 @@ const program = new Command('dsh-grove').description(words.about).version(versio
 const inHome = (name: string, description: string): Command =>
   program.command(name).description(description).option('--home <dir>', words.home).option('--vault <dir>', words.vault)
 
-inHome('setup', words.setup).option('--days <days>', words.days).action(setup)
+inHome('setup', words.setup).option('--days <days>', words.days)
+  .option('--obsidian-plugin', words.withPlugin).option('--no-obsidian-plugin', words.withoutPlugin).action(setup)
 inHome('sync', words.sync).option('--watch', words.watch).action(syncVault)
 program.command('export').description(words.export)
   .argument('<log>', words.exportLog)

@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path'
-import { isCancel, select, text } from '@clack/prompts'
+import { confirm, isCancel, select, text } from '@clack/prompts'
 import { saveSettings } from '../../configuration.ts'
 import { statIfThere } from '../../files.ts'
 import { absolute } from '../../home.ts'
 import { estimateFiles, RECENT_DAYS } from '../../vault/estimate.ts'
 import { knownVaults } from '../../vault/known-vaults.ts'
+import { installObsidianPlugin } from '../../vault/obsidian-plugin.ts'
 import { type HomeOptions, readLogs, withGrove } from './open-home.ts'
 import { reporter, say, words } from './terminal.ts'
 
@@ -30,7 +31,7 @@ function parseDays(value: string): number | null {
   return Number(value)
 }
 
-export function setup(options: HomeOptions & { days?: string }): Promise<void> {
+export function setup(options: HomeOptions & { days?: string; obsidianPlugin?: boolean }): Promise<void> {
   return withGrove({ home: options.home }, async grove => {
     let historyDays = options.days === undefined ? undefined : parseDays(options.days)
     const vault = absolute(options.vault ?? (await askVault()))
@@ -50,5 +51,8 @@ export function setup(options: HomeOptions & { days?: string }): Promise<void> {
 
     saveSettings(grove.home, historyDays === undefined ? { vault } : { vault, historyDays })
     say(words.saved(join(vault, settings.folder)))
+    if (options.obsidianPlugin ?? (process.stdin.isTTY && (await confirm({ message: words.askPlugin })) === true)) {
+      say(words.pluginCopied(installObsidianPlugin(vault)))
+    }
   })
 }

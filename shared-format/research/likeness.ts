@@ -1,0 +1,59 @@
+import type { ResearchNode } from './model.ts'
+
+const FILLER = new Set((
+  'a an the this that these those it its is are was were be been being am do does did to of in on at by for from with as and or but so if then than '
+  + 'i we you me my our there here has have had will would can could may might must should maybe perhaps probably likely possibly suspect think '
+  + 'guess just also still really actually now ok okay hmm not no never cannot what why how which when because due cause caused causes causing'
+).split(' '))
+const CHINESE_FILLER = /我怀疑|我觉得|很可能|有可能|可能|也许|或许|大概|应该|因为|由于|导致|造成|所以|看来|我们|这个|那个|[的了是在我吗呢吧也就都不没]/g
+const NEGATION = /\b(?:not|no|never|cannot|without)\b|n['’]t\b|[不没无非未]/i
+
+const stem = (word: string): string => (word.length > 4 ? word.replace(/(?:ing|ed|es|s)$/, '') : word.replace(/(?<=...)s$/, '')).replace(/(?<=...)e$/, '')
+
+/** The same for texts that differ only in case, width, spacing or final punctuation. */
+export const normalised = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/[ .。!?,;:]+$/, '').trim()
+
+/** What a text is about: stems of its words, and pairs of its Chinese characters. */
+export function termsOf(text: string): Set<string> {
+  const plain = normalised(text).replace(/n['’]t\b|['’](?:s|ll|m|re|ve|d)\b/g, '').replace(CHINESE_FILLER, '')
+  const words = (plain.replace(/\p{Script=Han}/gu, ' ').match(/[\p{L}\p{N}_]+/gu) ?? []).filter(word => !FILLER.has(word)).map(stem)
+  const pairs = (plain.match(/\p{Script=Han}+/gu) ?? []).flatMap(run => [...run].slice(1).map((second, n) => [...run][n] + second))
+  return new Set([...words, ...pairs])
+}
+
+const titleTerms = new WeakMap<ResearchNode, Set<string>>()
+
+export function termsOfNode(node: ResearchNode): Set<string> {
+  const terms = titleTerms.get(node) ?? termsOf(node.title)
+  titleTerms.set(node, terms)
+  return terms
+}
+
+export function countShared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0
+  for (const term of a) if (b.has(term)) shared++
+  return shared
+}
+
+const SAME_IDEA = 0.7
+
+/** Returns a test of whether a node says what `title` does. Another number, or a "not", makes it another idea. */
+export function repeats(title: string): (node: ResearchNode) => boolean {
+  const terms = termsOf(title)
+  const figures = (text: string): string => (normalised(text).match(/\d+/g) ?? []).sort().join()
+  return node => {
+    const other = termsOfNode(node)
+    const shared = countShared(terms, other)
+    if (terms.size === 0) return normalised(title) === normalised(node.title)
+    return shared / (terms.size + other.size - shared) >= SAME_IDEA
+      && NEGATION.test(title) === NEGATION.test(node.title) && figures(title) === figures(node.title)
+  }
+}
+
+/** Whether a plan is in essence the one that `deadEnd` says has failed. */
+export function retries(plan: ResearchNode, deadEnd: ResearchNode): boolean {
+  if (plan.kind !== 'hypothesis' && plan.kind !== 'decision') return false
+  const [ours, theirs] = [termsOfNode(plan), termsOfNode(deadEnd)]
+  const shared = countShared(ours, theirs)
+  return shared >= 2 && shared >= 0.7 * Math.min(ours.size, theirs.size) && shared >= 0.4 * Math.max(ours.size, theirs.size)
+}

@@ -37,6 +37,8 @@ export interface ModelRequest {
   prompt: string
   messages: { role: string, text: string }[]
   tools: string[]
+  /** The reply has ended, or DSH has hung up. */
+  closed?: boolean
 }
 
 export interface Hold {
@@ -133,7 +135,8 @@ export async function startModel(): Promise<Model> {
     const body = await json(incoming) as Body
     const parsed = parse(incoming, body)
     const { prompt, step } = choose(parsed)
-    const request = { ...parsed, prompt }
+    const request: ModelRequest = { ...parsed, prompt }
+    response.once('close', () => request.closed = true)
     const serial = model.requests.push(request)
     const given = typeof step === 'function' ? step(request) : step
     const reply = typeof given === 'string' ? { text: given } : given

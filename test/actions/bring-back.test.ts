@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { treeOfLog } from '../../dsh-plugin/forest/single-log.ts'
 import { createDsh, type Dsh } from '../harness/dsh.ts'
 import { groveStatus, nameVault, notesOf, readVault } from '../harness/grove.ts'
+import { logBuilder } from '../harness/logs.ts'
 import { call, hold, type Step } from '../harness/model.ts'
 import { packedPlugin } from '../harness/pack.ts'
-import { writeFiles } from '../harness/paths.ts'
+import { scratch, writeFiles } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'
 import { routesOf } from './reading-routes.ts'
 
@@ -38,11 +41,6 @@ async function conversation(prompt: string) {
   const id = await dsh.session(project)
   await dsh.say(id, prompt)
   return id
-}
-
-async function restart() {
-  await dsh.restart()
-  await until(() => groveStatus(dsh))
 }
 
 beforeAll(async () => {
@@ -108,9 +106,11 @@ test('a draft is refused, with no call, for a busy source, one with nothing new,
   expect(dsh.model.requests).toHaveLength(calls)
 
   await send({ sourceId: memory, targetId: busy, text: 'Queued behind the running turn' })
+  await send({ sourceId: memory, targetId: busy, text: 'Context for the running turn', reply: false })
   held.release()
   await turn
   await dsh.turnEnd(busy, 3)
+  expect((await grove('turn', { sessionId: busy, turn: 2 })).items).toContainEqual(expect.objectContaining({ kind: 'bring-back', text: 'Context for the running turn' }))
   expect((await grove('turn', { sessionId: busy, turn: 3 })).turn).toMatchObject({ trigger: 'bring-back', prompts: [] })
 })
 
@@ -212,8 +212,17 @@ test('across a restart: context that started no turn is kept, a repeat does noth
   expect(turn.trigger).toBeUndefined()
   expect(items.at(-1)).toMatchObject({ kind: 'bring-back', text: 'Quiet context' })
 
-  await restart()
+  // As if DSH had died between the delivery and the record of it.
+  const { returns } = await branchOf(spoken)
+  await dsh.stop()
+  const state = new DatabaseSync(join(dsh.home, 'grove/state.db'))
+  state.prepare('UPDATE requests SET result = NULL, intent = ? WHERE id = ?').run(JSON.stringify(returns), request.requestId)
+  state.prepare('DELETE FROM annotations WHERE session = ?').run(spoken)
+  state.close()
+  await dsh.start()
+  await until(() => groveStatus(dsh))
   await grove('bring-back/send', request)
+  expect((await branchOf(spoken)).returns).toEqual(returns)
   expect(dsh.model.requests).toHaveLength(calls)
 
   writeFiles(dsh.home, { 'grove/templates/bring-back-draft.liquid': `${DRAFT}, in my words. {{ data }}` })
@@ -233,6 +242,18 @@ test('across a restart: context that started no turn is kept, a repeat does noth
 
   await send({ sourceId: redis, targetId: memory, text: 'To a cold target' })
   await dsh.turnEnd(memory, 3)
+})
+
+test('a bring-back in a format 4 log, and in a fork\'s copy of it, is no prompt', async () => {
+  const source = { kind: 'plugin:grove-bring-back', form: 'recall' }
+  const content = [{ type: 'text', text: 'Frame' }, { type: 'text', text: 'Hand-over' }]
+  const log = logBuilder(scratch('v4'), { dialect: 'v4' }).create().turn('One')
+    .append('user/message', { id: 'sent', role: 'user', content, source }, { surfaceOp: 'append' }).turn('Two')
+  for (const { path } of [log, log.fork()]) {
+    const { tree, items } = await treeOfLog(path)
+    const turn = tree.branches[0]!.turns[0]!
+    expect([turn.prompts, turn.bringBacks, items(turn).at(-1)]).toMatchObject([['One'], ['sent'], { kind: 'bring-back', text: 'Hand-over' }])
+  }
 })
 
 test('without Grove, DSH opens every session and goes on from a bring-back', async () => {

@@ -17,13 +17,13 @@ export function researchFiles({ grove, context, settings, selection, writer, wor
   const store = storeOf(grove)
   const words = researchWords[grove.configuration().language]
   const recorded = store.recordedWorkspaces()
-  const excludes = (what: Pick<FileRecord, 'workspace' | 'session'>): boolean => selection.excludes({ group: '', ...what } as FileRecord)
 
   return [...new Set([...recorded, ...workspaces])].flatMap((workspace): FileGroup[] => {
     const [canvas, outline] = [`research-${hash(writer.id, workspace)}`, `research-outline-${hash(writer.id, workspace)}`]
+    const excludes = (session?: string): boolean => selection.excludes({ id: canvas, group: '', workspace, session } as FileRecord)
     const verdicts = new Map<string, boolean>()
-    const isExcluded = (session: string): boolean => verdicts.get(session) ?? Boolean(verdicts.set(session, excludes({ session })).get(session))
-    const shown = recorded.includes(workspace) && !excludes({ workspace }) ? publish(store.read(workspace).graph, isExcluded) : NOTHING
+    const isExcluded = (session: string): boolean => verdicts.get(session) ?? Boolean(verdicts.set(session, excludes(session)).get(session))
+    const shown = recorded.includes(workspace) && !excludes() ? publish(store.read(workspace).graph, isExcluded) : NOTHING
     if (!shown.rows.some(({ node }) => node.standing === 'recorded') && !context.pathOf(canvas) && !context.pathOf(outline)) return []
 
     const name = workspaceName(context.words, workspace)

@@ -59,7 +59,7 @@ const content = {
 
 export type NewNode = z.output<z.ZodObject<typeof content>> & { children?: NewNode[] }
 
-const childrenTo = (depth: number): z.ZodType<NewNode[] | undefined, unknown[] | undefined> =>
+const childrenTo = (depth: number): z.ZodOptional<z.ZodType<NewNode[], unknown[]>> =>
   z.array(z.strictObject({ ...content, children: depth > 1 ? childrenTo(depth - 1) : z.undefined('children nest four levels at most').optional() }))
     .max(LIMITS.children).optional()
 

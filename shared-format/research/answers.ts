@@ -65,13 +65,14 @@ function avoidLines(words: ToolWords, { avoid }: Frontier, others: number): stri
   ]
 }
 
-function treeLines({ words }: Reading, shape: Shape, roots: readonly ResearchNode[], depth: number): string[] {
+function treeLines({ graph, words }: Reading, shape: Shape, roots: readonly ResearchNode[], depth: number): string[] {
+  const confirmed = shapeOf(graph.nodes, node => isConfirmed(node) || node.kind === 'topic')
   // Level by level, so that one large branch cannot use up all the rows.
   const depths = new Map(roots.slice(-MOST_ROWS).map(node => [node, 1]))
   for (const [node, at] of depths) if (at < depth) for (const child of shape.children(node.id)) if (depths.size < MOST_ROWS) depths.set(child, at + 1)
   const lines = shape.rows.filter(({ node }) => depths.has(node)).map(({ node }) => {
     const hidden = shape.children(node.id).filter(child => !depths.has(child)).length
-    const line = node.kind === 'topic' ? topicLine(words, shape, node) : isDeadEnd(node) ? reasonedLine(words, node, 160) : nodeLine(words, node)
+    const line = node.kind === 'topic' ? topicLine(words, confirmed, node) : isDeadEnd(node) ? reasonedLine(words, node, 160) : nodeLine(words, node)
     return `${'  '.repeat((depths.get(node) ?? 1) - 1)}${line}${hidden > 0 ? ` [+${hidden}]` : ''}`
   })
   return roots.length > MOST_ROWS ? [...lines, words.more(roots.length - MOST_ROWS)] : lines

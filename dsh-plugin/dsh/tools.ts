@@ -6,6 +6,7 @@ import { causeOf } from '../problems.ts'
 import { claimName } from './names.ts'
 
 export interface Agent {
+  ctx?: Context
   session: { id: string; header: { cwd?: string } }
 }
 

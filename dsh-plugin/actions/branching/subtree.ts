@@ -6,6 +6,7 @@ import type { Caller, Host } from '../host.ts'
 import { freshSession, locateBranch } from '../locate.ts'
 import { accepted } from '../outcome.ts'
 import { ownerOf } from '../owner.ts'
+import { lineageOf } from '../reading/relatives.ts'
 
 export const isConversation = ({ kind }: Branch): boolean => kind !== 'subagent'
 
@@ -14,9 +15,8 @@ const isRunning = ({ state }: Branch): boolean => state === 'running' || state =
 /** The session's branch and all that are drawn under it, each after its parent. */
 export async function subtreeOf(host: Host, caller: Caller, sessionId: string): Promise<Branch[]> {
   await freshSession(host, sessionId, caller)
-  const { tree } = await locateBranch(host, sessionId, caller)
-  const inside = new Set([sessionId])
-  return tree.branches.filter(({ id, parent }) => id === sessionId || (inside.has(parent?.id ?? '') && inside.add(id)))
+  const { tree, branch } = await locateBranch(host, sessionId, caller)
+  return [branch, ...lineageOf(tree, branch).descendants]
 }
 
 export function refusalToDelete(branches: readonly Branch[], logRoot: string | undefined, { language }: Caller): RouteError | undefined {

@@ -1,0 +1,35 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { findService, requireService } from './services.ts'
+import type { Execution } from './tools.ts'
+
+interface Target {
+  displayPath: string
+}
+
+interface Policy {
+  workspaceRoot: string
+}
+
+interface FileSystem {
+  resolve(path: string, options: { cwd?: string; signal: AbortSignal }): Promise<Target>
+  writeText(target: Target, text: string, intent: unknown, signal: AbortSignal, policy?: Policy): Promise<{ version: unknown }>
+}
+
+interface FileEvents {
+  waterfall(name: 'fs/write-intent', target: Target, execution: Execution, last: () => undefined): Promise<unknown>
+  emit(name: 'fs/observed', target: Target, seen: { kind: 'present'; version: unknown }, execution: Execution): void
+}
+
+/** Writes a file under the rules of DSH's own `write` tool: inside the caller's sandbox, and over no file that it has not read. Returns the path. */
+export async function writeAsAgent(host: Context, execution: Execution, path: string, text: string): Promise<string> {
+  const { agent, signal } = execution
+  // A preset can give its agents a file system of their own.
+  const ctx = agent?.ctx ?? host
+  const fs = requireService<FileSystem>(ctx, 'fs')
+  const policy = findService<{ resolve(request: { session: unknown }): Policy }>(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session })
+  const events = ctx as unknown as FileEvents
+  const target = await fs.resolve(path, { cwd: policy?.workspaceRoot ?? agent?.session.header.cwd, signal })
+  const { version } = await fs.writeText(target, text, await events.waterfall('fs/write-intent', target, execution, () => undefined), signal, policy)
+  events.emit('fs/observed', target, { kind: 'present', version }, execution)
+  return target.displayPath
+}

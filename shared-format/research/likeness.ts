@@ -8,7 +8,7 @@ const FILLER = new Set((
 const CHINESE_FILLER = /我怀疑|我觉得|很可能|有可能|可能|也许|或许|大概|应该|因为|由于|导致|造成|所以|看来|我们|这个|那个|[的了是在我吗呢吧也就都不没]/g
 const NEGATION = /\b(?:not|no|never|cannot|without)\b|n['’]t\b|[不没无非未]/i
 
-const stem = (word: string): string => (word.length > 4 ? word.replace(/(?:ing|ed|es|s)$/, '') : word.replace(/(?<=...)s$/, '')).replace(/(?<=...)e$/, '')
+const stem = (word: string): string => word.replace(/(?<=...)(?:ing|ed|es|s)$/, '').replace(/(?<=...)e$/, '').replace(/([a-z])\1$/, '$1')
 
 /** The same for texts that differ only in case, width, spacing or final punctuation. */
 export const normalised = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/[ .。!?,;:]+$/, '').trim()

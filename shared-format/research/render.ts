@@ -61,8 +61,10 @@ export function planResearch(context: RenderContext, words: ResearchWords, { row
       color: isDeadEnd(node) ? DEAD_END_COLOR : KIND_COLORS[node.kind],
       place: parent ? { at: 'beside', of: cardId(parent.id) } : { at: 'start' },
       ref: source && context.findBranch(source.session) && source,
-    }, '')
+    })
   }
+  // Colour is kept for the typed edges.
+  for (const edge of plan.edges) delete edge.color
   const places = new Map(rows.map(({ node, depth }) => [node.id, depth]))
   for (const { id, from, to, kind } of edges) {
     const step = Math.sign((places.get(to) ?? 0) - (places.get(from) ?? 0))

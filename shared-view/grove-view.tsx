@@ -8,13 +8,14 @@ import { IconButton, Segments } from './controls/button.tsx'
 import { Empty, Notice } from './controls/notice.tsx'
 import { WorkspaceSelect } from './controls/workspace-select.tsx'
 import { usePref } from './data/pref.ts'
-import { messageOf } from './data/query.ts'
+import { codeOf, messageOf, useQuery } from './data/query.ts'
 import { cardOf, hasBranch, useForest, useTree } from './data/trees.ts'
 import { Details, Picked } from './details/details.tsx'
 import type { Action, ViewHost, ViewName } from './host.ts'
 import { forestGraph, type Place, treeGraph } from './map/spots.ts'
 import { TreeMap } from './map/tree-map.tsx'
 import { Outline } from './outline/outline.tsx'
+import { ResearchView } from './research/index.tsx'
 import { SearchBox, SearchHits, useSearch } from './search.tsx'
 
 /** What is on screen, for a host's own toolbar buttons. */
@@ -36,9 +37,9 @@ export interface GroveViewProps {
 }
 
 const VIEWS = ['tree', 'forest', 'outline', 'research'] as const
-const DEFAULT_VIEWS = ['forest', 'tree', 'outline'] as const
+const DEFAULT_VIEWS = ['forest', 'tree', 'outline', 'research'] as const
 
-function SessionView({ host, sessionId, initialView, views = DEFAULT_VIEWS, embedded, toolbar }: GroveViewProps): ReactNode {
+function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VIEWS, embedded, toolbar }: GroveViewProps): ReactNode {
   const { call, language } = host
   const words = viewWords[language]
   const [lastView, setLastView] = usePref(host, 'view', VIEWS)
@@ -52,9 +53,12 @@ function SessionView({ host, sessionId, initialView, views = DEFAULT_VIEWS, embe
   const [centre, setCentre] = useState<Place>()
   const [action, setAction] = useState<Action>()
 
+  // Whether research is on does not depend on the workspace.
+  const research = useQuery(call, 'research/history', offered.includes('research') ? { workspace: '', limit: 0 } : undefined)
+  const views = offered.filter(name => name !== 'research' || codeOf(research.error) !== 'research-off')
   const view = views.includes(wantedView) ? wantedView : views[0] ?? 'tree'
   const archived = archivedPref === 'shown'
-  const liveForest = useForest(call, view === 'forest' || !sessionId ? (workspace === undefined ? { sessionId } : { workspace }) : undefined)
+  const liveForest = useForest(call, view === 'forest' || !followed.tree ? (workspace === undefined ? { sessionId } : { workspace, sessionId }) : undefined)
   const forest = liveForest.value
   const treeKey = followed.tree ?? forest?.trees[0]?.id
   const liveTree = useTree(call, view === 'forest' ? undefined : treeKey)
@@ -88,9 +92,15 @@ function SessionView({ host, sessionId, initialView, views = DEFAULT_VIEWS, embe
     if (id && view !== 'outline') follow(id)
   }
 
+  function changeWorkspace(path: string): void {
+    setWorkspace(path)
+    setFollowed({ branch: undefined, tree: undefined })
+    select(undefined)
+  }
+
   const search = useSearch(host, (hit: SearchHit) => {
     const place = { sessionId: hit.sessionId, turn: hit.turn }
-    if (view === 'research' || (view === 'forest' && !branches.has(hit.sessionId))) show('tree')
+    if (view === 'forest' && !branches.has(hit.sessionId)) show('tree')
     if (view !== 'outline') select(place)
     follow(hit.sessionId)
     setCentre(place)
@@ -98,6 +108,7 @@ function SessionView({ host, sessionId, initialView, views = DEFAULT_VIEWS, embe
 
   function main(): ReactNode {
     if (forest?.trees.length === 0 || graph?.roots.length === 0) return <Empty>{words.nothingYet}</Empty>
+    if (view === 'research' && tree) return <ResearchView host={host} workspace={tree.workspace} sessionId={sessionId} />
     if (!graph) return <Empty>{error ? '' : words.loading}</Empty>
     if (view === 'outline' && tree && branch) {
       return <Outline key={branch.id} {...{ host, tree, branch, archived, centre }} matches={search.hits} onSelect={select} onFollow={follow} />
@@ -124,15 +135,17 @@ function SessionView({ host, sessionId, initialView, views = DEFAULT_VIEWS, embe
     <div className="grove grove-view" lang={language}>
       <div className="grove-toolbar">
         {views.length > 1 && <Segments label={words.view} value={view} options={views.map(name => [name, words.views[name]] as const)} onChange={show} />}
-        {view === 'forest' && !embedded && <WorkspaceSelect host={host} value={workspace ?? forest?.workspace} onChange={setWorkspace} />}
+        {view === 'forest' && !embedded && <WorkspaceSelect host={host} value={workspace ?? forest?.workspace} onChange={changeWorkspace} />}
         <span className="grove-spacer" />
-        {!embedded && <SearchBox language={language} search={search} />}
-        <IconButton icon={Archive} label={words.showArchived} aria-pressed={archived} onClick={() => setArchivedPref(archived ? 'hidden' : 'shown')} />
+        {!embedded && view !== 'research' && <SearchBox language={language} search={search} />}
+        {view !== 'research' && (
+          <IconButton icon={Archive} label={words.showArchived} aria-pressed={archived} onClick={() => setArchivedPref(archived ? 'hidden' : 'shown')} />
+        )}
         {typeof toolbar === 'function' ? toolbar({ view, sessionId: (view === 'outline' ? branch?.id : selected?.sessionId) ?? treeKey }) : toolbar}
       </div>
       {error !== undefined && <div className="grove-banner"><Notice kind="error">{messageOf(error, language)}</Notice></div>}
       <div className="grove-panes">
-        {search.query && <SearchHits language={language} search={search} />}
+        {search.query && view !== 'research' && <SearchHits language={language} search={search} />}
         {main()}
         {panel()}
       </div>

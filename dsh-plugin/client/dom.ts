@@ -4,12 +4,11 @@ const TABS = '[data-conversation-tabs] [role=tab], [data-slot="conversation.sess
 
 const tabs = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>(TABS)]
 
-/** Chat is the first tab on both generations. True once the tab is selected. */
+/** Chat is the first tab on both generations. False if the tab is not there. */
 export function selectTab(label?: string): boolean {
   const tab = label === undefined ? tabs()[0] : tabs().find(({ textContent }) => textContent?.trim() === label)
-  if (tab?.getAttribute('aria-selected') === 'true') return true
   tab?.click()
-  return false
+  return tab !== undefined
 }
 
 /** 0.2 numbers its rows by turn. On 0.1, `keys` are the turn's rows. */

@@ -1,6 +1,6 @@
 export const pageCss = `
 .grove {
-  --grove-bg: var(--dsw-alias-bg-base); --grove-canvas: var(--dsw-alias-bg-base); --grove-card: var(--dsw-alias-bg-layer-1);
+  --grove-bg: var(--dsw-alias-bg-base); --grove-canvas: var(--dsw-specific-sidebar-fill, var(--dsw-alias-bg-base)); --grove-card: var(--dsw-alias-bg-layer-1);
   --grove-hover: var(--dsw-alias-interactive-bg-hover); --grove-border: var(--dsw-alias-border-l2);
   --grove-edge: color-mix(in srgb, var(--dsw-alias-label-tertiary) 55%, var(--dsw-alias-bg-base));
   --grove-text: var(--dsw-alias-label-primary); --grove-muted: var(--dsw-alias-label-secondary); --grove-accent: var(--dsw-alias-state-business-primary);
@@ -9,8 +9,9 @@ export const pageCss = `
   --grove-font: var(--dsw-font-family, system-ui, sans-serif); --grove-mono: var(--ds-font-family-code, monospace);
 }
 body[data-ds-dark-theme] .grove { --grove-muted: var(--dsw-alias-label-tertiary); }
-.grove-tab { display: flex; flex-direction: column; height: 100%; min-height: 0; padding-bottom: calc(var(--dsh-composer-height, 126px) + 8px); }
-.grove-tab > .grove-view { flex: 1; height: auto; }
+.grove.grove-dialog::backdrop { background: var(--dsw-alias-bg-mask-1, #0006); backdrop-filter: var(--dsw-mask-blur); }
+.grove-tab { display: flex; flex-direction: column; height: 100%; min-height: 0; padding-bottom: calc(var(--dsh-composer-height, 126px) + 12px); }
+.grove-tab > .grove-view { flex: 1; height: auto; border-bottom: 1px solid var(--grove-border); }
 .grove-tab > .grove-banner { flex: none; max-height: 45%; padding-bottom: 0; overflow: auto; border: 0; }
 .grove-tab > .grove-banner:empty { display: none; }
 .grove-offer { display: grid; grid-template-columns: auto 1fr auto; gap: 10px; padding: 12px 8px 12px 14px; border-radius: 14px; background: color-mix(in srgb, var(--grove-accent) 8%, transparent); overflow-wrap: anywhere; }

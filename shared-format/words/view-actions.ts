@@ -55,7 +55,7 @@ const en = {
   focusExample: 'For example: only the benchmark results',
   draftNotice: (recipients: string): string => `Drafting sends the source’s whole context to ${recipients}. The target gets nothing until you press Send.`,
   draft: 'Write a draft',
-  redraft: 'Replace with a new draft',
+  redraft: 'Replace the draft',
   drafting: 'Writing the hand-over…',
   stop: 'Stop',
   handOver: 'Hand-over',

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { ComparedBranch } from '../../shared-format/contract/reading.ts'
 import type { Language } from '../../shared-format/model.ts'
 import { titleOf } from '../../shared-format/render/phrases.ts'
+import { excerpt } from '../../shared-format/safe-text/line.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import { actionWords } from '../../shared-format/words/view-actions.ts'
 import { Check } from '../controls/field.tsx'
@@ -18,7 +19,7 @@ function factsOf(branch: ComparedBranch, language: Language): Fact[] {
   const list = (lines: string[]): ReactNode => lines.length > 0 && <ul className="grove-list">{lines.map((line, index) => <li key={index}>{line}</li>)}</ul>
   return [
     [words.questions, list(branch.questions)],
-    [words.conclusion, <p className="grove-text">{branch.conclusion}</p>],
+    [words.conclusion, <p className="grove-text">{excerpt(branch.conclusion, 1200)}</p>],
     [words.ownTurns, branch.turns],
     ...statFacts(branch.stats, branch.model, language),
     [fileWords[language].filesChanged, list(branch.files)],

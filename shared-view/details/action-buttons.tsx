@@ -1,5 +1,5 @@
 import {
-  Archive, ArchiveRestore, ArrowUpRight, Columns2, Copy, CornerUpLeft, Ellipsis, FileText, Flag, GitBranch, type LucideIcon, MessageSquarePlus,
+  Archive, ArchiveRestore, ArrowUpRight, Columns2, Copy, CornerUpLeft, FileText, Flag, GitBranch, type LucideIcon, MessageSquarePlus,
   Pencil, RefreshCw, StickyNote, Telescope, Trash2,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -48,7 +48,7 @@ export function ActionButtons({ host, branch, turn, onAction }: ActionButtonsPro
   const note = files?.note
 
   return (
-    <div className="grove-stack">
+    <div className="grove-actions">
       <div className="grove-cluster">
         <Button look="primary" icon={ArrowUpRight} onClick={() => host.openSession(sessionId, turn?.turn)}>{host.compose ? words.openChat : words.open}</Button>
         {note && <Button icon={FileText} onClick={() => host.openFile?.(note, files.anchor)}>{fileWords[host.language].openNote}</Button>}
@@ -56,7 +56,7 @@ export function ActionButtons({ host, branch, turn, onAction }: ActionButtonsPro
         {host.compose && grows && turn && turn.prompts.length > 0
           && <Button icon={Pencil} onClick={() => onAction({ kind: 'fork', sessionId, turn: turn.turn - 1, redo: true })}>{redo}</Button>}
       </div>
-      <Disclosure summary={<><Ellipsis size={13} className="grove-muted" />{words.more}</>}><div className="grove-cluster">{buttons(more)}</div></Disclosure>
+      <Disclosure summary={<span className="grove-hint">{words.more}</span>}><div className="grove-cluster">{buttons(more)}</div></Disclosure>
     </div>
   )
 }

@@ -87,8 +87,8 @@ export function Details({ host, branches, branch, turn, current, onAction, onSho
       {turn?.error ? <Notice kind="warning">{turn.error}</Notice> : <p className="grove-text grove-muted">{face.text}</p>}
       {notes.map((note, index) => note && <p key={index} className="grove-note grove-text">{note}</p>)}
       <ActionButtons host={host} branch={branch} turn={turn} onAction={onAction} />
-      {turn && <div><TurnItems key={turn.key} host={host} sessionId={branch.id} turn={turn} level="standard" /></div>}
       <Facts facts={shown} />
+      {turn && <div className="grove-items"><TurnItems key={turn.key} host={host} sessionId={branch.id} turn={turn} level="compact" /></div>}
       {changed.length > 0 && (
         <div>
           <h3>{files.filesChanged}</h3>

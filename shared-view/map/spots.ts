@@ -77,8 +77,7 @@ export function forestGraph(trees: readonly TreeCard[], filter: Filter): Graph {
 
 export function treeGraph(tree: Tree, filter: Filter): Graph {
   const { add, ...graph } = builder()
-  const at = (sessionId: string, ...turns: number[]): string =>
-    turns.map(turn => idOf({ sessionId, turn })).find(id => graph.parents.has(id)) ?? sessionId
+  const at = (sessionId: string, turn: number): string => (graph.parents.has(idOf({ sessionId, turn })) ? idOf({ sessionId, turn }) : sessionId)
   const branches = shown(tree.branches, filter)
   let tip: string | undefined
   for (const full of branches) {
@@ -92,8 +91,10 @@ export function treeGraph(tree: Tree, filter: Filter): Graph {
     }
     if (branch.id === filter.current) tip = last
   }
-  const links = branches.flatMap(({ id, returns }) =>
-    returns.filter(({ source }) => source === id).map(({ through, target, after }) => ({ from: at(id, through), to: at(target, after + 1, after) })))
+  const links = branches.flatMap(({ id, returns, turns }) => returns.filter(({ target }) => target === id).map(({ source, through, after, message = '' }) => {
+    const holder = turns.find(({ bringBacks }) => bringBacks?.includes(message))
+    return { from: at(source, through), to: at(id, holder?.turn ?? after) }
+  }))
   return { ...graph, links, tip, options: { direction: 'down', width: 252, height: 92, depthGap: 26, laneGap: 40 } }
 }
 

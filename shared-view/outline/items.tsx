@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { itemsAt } from '../../shared-format/levels.ts'
 import type { Item, Level, ToolCall, Turn } from '../../shared-format/model.ts'
 import { pointPhrase, toolsPhrase } from '../../shared-format/render/phrases.ts'
+import { gist } from '../../shared-format/safe-text/line.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import { viewWords } from '../../shared-format/words/view.ts'
 import { Disclosure } from '../controls/disclosure.tsx'
@@ -33,7 +34,7 @@ interface RowProps extends Source {
 }
 
 function Row({ icon: Icon, label, excerpt, children, ...source }: RowProps): ReactNode {
-  const summary = <>{Icon && <Icon size={13} className="grove-muted" />}<span className="grove-clip">{label && <b>{label} </b>}{excerpt.slice(0, 300)}</span></>
+  const summary = <>{Icon && <Icon size={13} className="grove-muted" />}<span className="grove-clip">{label && <b>{label} </b>}{excerpt}</span></>
   return (
     <Disclosure summary={summary}>
       {children}
@@ -63,7 +64,7 @@ function MessageRow({ item, ...source }: Source & { item: Exclude<Item, ToolCall
     : item.text ? [Sparkles, words.assistant] : [Brain, files.reasoning]
   if (item.kind === 'assistant' && !item.text && !reasoning) return null
   return (
-    <Row {...source} seq={item.seq} icon={icon} label={label} excerpt={item.text || reasoning}>
+    <Row {...source} seq={item.seq} icon={icon} label={label} excerpt={gist(item.text || reasoning, 200)}>
       {reasoning && <p className="grove-text grove-muted">{reasoning}</p>}
       {item.text && <p className="grove-text">{item.text}</p>}
     </Row>

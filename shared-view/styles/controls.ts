@@ -39,7 +39,11 @@ export const controlsCss = `
   background-color: var(--grove-card); box-shadow: none; color: inherit; font: inherit; text-overflow: ellipsis;
 }
 .grove .grove-input:focus-visible { border-color: var(--grove-accent); outline: 1px solid var(--grove-accent); outline-offset: -1px; }
-.grove .grove-input::placeholder { color: var(--grove-muted); }
+.grove .grove-input::placeholder { color: color-mix(in srgb, var(--grove-muted) 85%, transparent); }
+.grove select.grove-input {
+  padding-right: 26px; appearance: none; background-position: right 15px center, right 11px center; background-repeat: no-repeat; background-size: 4px 4px;
+  background-image: linear-gradient(45deg, transparent 50%, var(--grove-muted) 50%), linear-gradient(135deg, var(--grove-muted) 50%, transparent 50%);
+}
 .grove textarea.grove-input { display: block; padding: 8px 10px; resize: vertical; }
 .grove-label { display: block; margin-bottom: 5px; font-weight: 500; }
 .grove .grove-hint { display: block; color: var(--grove-muted); font-size: 12px; overflow-wrap: anywhere; }

@@ -33,7 +33,7 @@ export const panesCss = `
 .grove .grove-details h2 { font-size: 14px; font-weight: 600; -webkit-line-clamp: 3; }
 .grove .grove-details h3 { margin-bottom: 4px; color: var(--grove-muted); font-size: 12px; font-weight: 400; }
 .grove .grove-details .grove-button { height: 28px; padding: 0 10px; font-size: 12px; }
-.grove .grove-facts { display: grid; gap: 4px; padding-top: 12px; border-top: 1px solid var(--grove-border); font-size: 12px; }
+.grove .grove-facts { display: grid; gap: 4px; padding: 10px 12px; border-radius: var(--grove-radius); background: color-mix(in srgb, var(--grove-muted) 6%, transparent); font-size: 12px; }
 .grove-facts > div { display: flex; justify-content: space-between; gap: 16px; }
 .grove-facts dt { flex: none; color: var(--grove-muted); }
 .grove-facts dd { overflow-wrap: anywhere; text-align: end; }
@@ -41,7 +41,10 @@ export const panesCss = `
 .grove-list code { font: 12px var(--grove-mono); }
 .grove .grove-note { padding: 6px 10px; border-radius: 8px; background: color-mix(in srgb, var(--grove-warning) 11%, transparent); }
 .grove-line { display: flex; align-items: center; }
-.grove-line b { font-weight: 500; }
+.grove-line b { margin-right: 3px; color: var(--grove-muted); font-weight: 400; }
+.grove-actions > .grove-disclosure { margin: 4px -8px -6px; }
+.grove-actions .grove-disclosed { margin: 0; padding: 0; border: 0; }
+.grove-items { margin: 0 -8px; }
 .grove-chevron { color: var(--grove-muted); transition: transform .12s; }
 [aria-expanded=true] > .grove-chevron { transform: rotate(90deg); }
 .grove-disclosed { margin: 0 0 4px 14px; padding-left: 4px; border-left: 1px solid var(--grove-border); }
@@ -69,6 +72,7 @@ export const panesCss = `
 .grove-table { overflow: auto; }
 .grove-table table { width: 100%; min-width: 520px; border-collapse: collapse; table-layout: fixed; }
 .grove-table :is(th, td) { padding: 6px 10px; border-bottom: 1px solid var(--grove-border); overflow-wrap: anywhere; text-align: start; vertical-align: top; }
+.grove .grove-table ul { padding-left: 16px; list-style: disc; }
 .grove-table thead th { font-weight: 600; }
 .grove-table tr > :first-child { width: 132px; padding-left: 0; color: var(--grove-muted); font-weight: 400; }
 @container grove (max-width: 700px) {

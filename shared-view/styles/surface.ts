@@ -14,7 +14,7 @@ export const surfaceCss = `
 .grove-boxes[data-tone=accent] { fill: var(--grove-accent); }
 .grove-boxes[data-tone=match] { fill: var(--grove-warning); }
 .grove-boxes[data-tone=faded] { fill: var(--grove-border); }
-.grove-node { position: absolute; contain: layout size style; border: 1px solid var(--grove-border); border-radius: var(--grove-radius); background: var(--grove-card); cursor: pointer; }
+.grove-node { position: absolute; contain: layout size style; border: 1px solid color-mix(in srgb, var(--grove-edge) 65%, transparent); border-radius: var(--grove-radius); background: var(--grove-card); cursor: pointer; }
 .grove-node:hover { border-color: var(--grove-edge); }
 .grove-node[data-tone=accent] { border-color: color-mix(in srgb, var(--grove-accent) 65%, transparent); }
 .grove-node[data-tone=match] { border-color: var(--grove-warning); background: color-mix(in srgb, var(--grove-warning) 11%, var(--grove-card)); }

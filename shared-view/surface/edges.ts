@@ -15,29 +15,41 @@ export interface Edge {
   path(): string
 }
 
-const CORNER = 10
-const BEND = 46
+type Point = [x: number, y: number]
 
-function elbow(from: Box, to: Box, direction: Direction): string {
-  const right = direction === 'right'
-  const point = (along: number, across: number): string => (right ? `${along} ${across}` : `${across} ${along}`)
-  const [start, lane, end, endLane] = right
-    ? [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2]
-    : [from.y + from.height, from.x + from.width / 2, to.y, to.x + to.width / 2]
-  if (lane === endLane) return `M${point(start, lane)}L${point(end, lane)}`
-  const middle = (start + end) / 2
-  return `M${point(start, lane)}L${point(middle - CORNER, lane)}Q${point(middle, lane)} ${point(middle, lane + CORNER)}`
-    + `L${point(middle, endLane - CORNER)}Q${point(middle, endLane)} ${point(middle + CORNER, endLane)}L${point(end, endLane)}`
+const CORNER = 10
+/** How far from a card an arrow runs: in the gaps between cards, but beside the tree's own edges, which take the middle. */
+const CLEARANCE = { x: 15, y: 7 }
+
+/** Through points that each share an x or a y with the one before. */
+function rounded(points: Point[]): string {
+  return points.map(([x, y], index) => {
+    const [before, after] = [points[index - 1], points[index + 1]]
+    if (!before || !after) return `${before ? 'L' : 'M'}${x} ${y}`
+    const radius = Math.min(CORNER, ...[before, after].map(([otherX, otherY]) => Math.hypot(otherX - x, otherY - y) / 2))
+    const toward = ([otherX, otherY]: Point): string => `${x + Math.sign(otherX - x) * radius} ${y + Math.sign(otherY - y) * radius}`
+    return `L${toward(before)}Q${x} ${y} ${toward(after)}`
+  }).join('')
 }
 
-/** Leaves and arrives at the sides that face each other, off centre so that it does not lie on the tree's own edge. */
+function elbow(from: Box, to: Box, direction: Direction): string {
+  const [x1, y1, x2, y2] = direction === 'right'
+    ? [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2]
+    : [from.x + from.width / 2, from.y + from.height, to.x + to.width / 2, to.y]
+  if (x1 === x2 || y1 === y2) return rounded([[x1, y1], [x2, y2]])
+  const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2]
+  return rounded(direction === 'right' ? [[x1, y1], [x, y1], [x, y2], [x2, y2]] : [[x1, y1], [x1, y], [x2, y], [x2, y2]])
+}
+
+/** Leaves and arrives at the sides that face each other. */
 function arrow(from: Box, to: Box): string {
   const leaves = to.x < from.x ? -1 : 1
   const arrives = to.x > from.x ? -1 : 1
-  const [x1, y1] = [leaves < 0 ? from.x : from.x + from.width, from.y + from.height * 0.78]
-  const [x2, y2] = [arrives < 0 ? to.x - 2 : to.x + to.width + 2, to.y + to.height * 0.78]
-  return `M${x1} ${y1}C${x1 + leaves * BEND} ${y1} ${x2 + arrives * BEND} ${y2} ${x2} ${y2}`
-    + `m${arrives * 7} -5L${x2} ${y2}M${x2} ${y2}l${arrives * 7} 5`
+  const [x1, y1] = [leaves < 0 ? from.x : from.x + from.width, from.y + from.height * 0.8]
+  const [x2, y2] = [arrives < 0 ? to.x - 1 : to.x + to.width + 1, to.y + to.height * 0.8]
+  const [out, into, under] = [x1 + leaves * CLEARANCE.x, x2 + arrives * CLEARANCE.x, to.y + to.height + CLEARANCE.y]
+  const between: Point[] = Math.abs(x2 - x1) < from.width / 2 ? [[into, y1]] : [[out, y1], [out, under], [into, under]]
+  return `${rounded([[x1, y1], ...between, [into, y2], [x2, y2]])}M${x2} ${y2}l${arrives * 5} -4M${x2} ${y2}l${arrives * 5} 4`
 }
 
 export function edgesOf<Data>(layout: Layout<Data>, links: readonly Link[], toneOf: (node: Placed<Data>) => Tone): Edge[] {

@@ -33,7 +33,7 @@ export interface SurfaceProps<Data> {
 
 /** Smaller than this, text cannot be read and cards are drawn as plain boxes. */
 const CARD_SCALE = 0.3
-const READABLE_SCALE = 0.72
+const READABLE_SCALE = 0.8
 const ZOOM_STEP = 1.25
 const NO_LINKS: Link[] = []
 const plain = (): Tone => 'plain'
@@ -149,10 +149,15 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
   function click(event: MouseEvent): void {
     const node = nodeAt(event)
     frame.current?.focus({ preventScroll: true })
-    if (node && onFoldHandle(event)) onFold?.(node)
-    // The first click of a double-click may have moved the cards, by opening the details.
-    else if (event.detail < 2) onSelect(node, event.shiftKey)
-    else if (active) onOpen?.(active)
+    if (node && onFoldHandle(event)) return onFold?.(node)
+    onSelect(node, event.shiftKey)
+    if (!node || event.shiftKey) return
+    // Selecting may move the card or open a panel over it, so the second click of a double-click can land anywhere.
+    event.currentTarget.ownerDocument.addEventListener('click', second => {
+      if (second.detail !== 2) return
+      second.stopPropagation()
+      latest.current.onOpen?.(node)
+    }, { capture: true, once: true })
   }
 
   function keyDown(event: KeyboardEvent): void {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { callController, type Outcome, unavailable } from './controller.ts'
+import { callController, failureOf, type Outcome, unavailable } from './controller.ts'
 import { cutAt, type SessionLog, withEvents } from './events.ts'
 import { findService, requireService } from './services.ts'
 
@@ -16,6 +16,11 @@ interface Workspace {
 interface Persistence01 {
   create(header: object): Promise<void>
   append(id: string, events: SessionLog['events']): Promise<void>
+}
+
+interface Session01 {
+  events: SessionLog['events']
+  append(type: string, data: object): unknown
 }
 
 interface Agent02 {
@@ -56,20 +61,48 @@ async function dropQueued02(ctx: Context, sessionId: string): Promise<void> {
   }
 }
 
-/** Keeps turns 1 to `turn`, or every finished one. The cut is found in DSH's own numbering, which an upgrade of the log changes. */
+/** The `/fork` or `/clone` that is making this very fork. A copy of its start without its end shows as running for ever. */
+function ownCommandIn(events: SessionLog['events']): { seq: number; commandId: string } | undefined {
+  const last = events.findLast(({ type }) => ['command/run', 'command/done', 'turn/start', 'turn/end'].includes(type))
+  if (last?.type !== 'command/run') return undefined
+  const { name, commandId } = last.data as { name: string; commandId: string }
+  return /^(grove-)?(fork|clone)$/.test(name) ? { seq: last.seq, commandId } : undefined
+}
+
+/** DSH 0.1 copies everything up to the next turn, so the command is ended in the child as DSH ends it in the source. */
+function endOwnCommand01(ctx: Context, sessionId: string): void {
+  const session = findService<{ get(id: string): Session01 | undefined }>(ctx, 'sessions')?.get(sessionId)
+  const command = session && ownCommandIn(session.events)
+  if (command) session.append('command/done', { commandId: command.commandId, kind: 'success' })
+}
+
+/** The cut is found in DSH's own numbering, which an upgrade of the log changes. */
+async function forkAt(ctx: Context, sessionId: string, turn: number | undefined, isExact: boolean): Promise<Made> {
+  const log = await withEvents(ctx, sessionId, ({ header, events }) => ({ header, events })).catch(failureOf)
+  if ('error' in log) return log
+  const { header, events } = log
+  if (turn === undefined) {
+    const command = isExact ? ownCommandIn(events) : undefined
+    // Inside a running turn, DSH's own choice of cut comes before the command.
+    const isIdle = events.findLast(({ type }) => type.startsWith('turn/'))?.type === 'turn/end'
+    return callController(ctx, 'fork', { sessionId, ...(command && isIdle && { atSeq: command.seq - 1 }) })
+  }
+  const atSeq = cutAt(events, turn)
+  if (atSeq === undefined) return { error: { code: 'fork-unavailable', message: `turn ${turn} has not ended` } }
+  // A subagent's set-up would make the child a subagent too.
+  if (atSeq < 0 || (turn === 0 && header.origin === 'subagent')) return startBeside(ctx, header)
+  if (turn === 0 && !isExact) return forkSetUp01(ctx, { header, events: events.slice(0, atSeq + 1) })
+  return callController(ctx, 'fork', { sessionId, atSeq })
+}
+
+/** Keeps turns 1 to `turn`, or every finished one. */
 export async function fork(ctx: Context, sessionId: string, turn?: number): Promise<Made> {
   const isExact = findService(ctx, 'sessionController') !== undefined
   if (!isExact && !findService(ctx, 'apiProxy')) return unavailable('session.fork')
-
-  const made = await (turn === undefined ? callController<{ sessionId: string }>(ctx, 'fork', { sessionId }) : withEvents(ctx, sessionId, ({ header, events }): Made | Promise<Made> => {
-    const atSeq = cutAt(events, turn)
-    if (atSeq === undefined) return { error: { code: 'fork-unavailable', message: `turn ${turn} has not ended` } }
-    // A subagent's set-up would make the child a subagent too.
-    if (atSeq < 0 || (turn === 0 && header.origin === 'subagent')) return startBeside(ctx, header)
-    return turn === 0 && !isExact ? forkSetUp01(ctx, { header, events: events.slice(0, atSeq + 1) }) : callController(ctx, 'fork', { sessionId, atSeq })
-  }))
+  const made = await forkAt(ctx, sessionId, turn, isExact)
   const child = 'ok' in made ? made.ok.sessionId : made.error.code === 'workspace-attach-failed' ? made.error.sessionId : undefined
   if (child === undefined) return made
   if (isExact) await dropQueued02(ctx, child)
+  else endOwnCommand01(ctx, child)
   return { ok: { sessionId: child } }
 }

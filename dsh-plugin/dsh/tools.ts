@@ -51,7 +51,7 @@ export function registerTool<Name extends RouteName>(ctx: Context, dispatch: Dis
     async execute(parameters: unknown, execution: Execution) {
       const request = { name: tool.route, door: 'tool', sessionId: execution.agent?.session.id, input: JSON.stringify(parameters ?? {}) } as const
       const output = await call(dispatch, request, execution.signal)
-      return tool.show?.(output as Output<Name>, execution) ?? output.text ?? JSON.stringify(output)
+      return tool.show?.(output, execution) ?? output.text ?? JSON.stringify(output)
     },
   }))
 }

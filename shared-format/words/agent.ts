@@ -24,7 +24,7 @@ const en = {
   broughtBack: 'brought back',
 
   earlierTurns: (count: number): string => `… and ${count} before these`,
-  forked: (title: string, turn: number): string => `Made the branch "${title}", ${turn === 0 ? 'with no earlier turns' : `keeping the turns up to ${turn}`}.`,
+  forked: (title: string, turn: number): string => `Made the branch "${title}" ${turn === 0 ? 'from the start' : `after turn ${turn}`}.`,
   promptSent: 'It is answering your prompt.',
   cloned: (title: string): string => `Made the clone "${title}", the root of a tree of its own.`,
 

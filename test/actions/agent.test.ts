@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { cli } from '../cli/run.ts'
 import { createDsh, type Dsh } from '../harness/dsh.ts'
 import { type Log, logBuilder } from '../harness/logs.ts'
-import { call } from '../harness/model.ts'
+import { call, hold } from '../harness/model.ts'
 import { packedPlugin } from '../harness/pack.ts'
 import { writeFiles } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'
-import { promptsIn } from './doors.ts'
+import { byToken, promptsIn } from './doors.ts'
 
 let dsh: Dsh
 let app: string
@@ -64,7 +65,9 @@ test('/fork, /clone and /tree work as text alone', async () => {
   await expect(dsh.command(main, '/fork 7')).rejects.toThrow('has no turn 7')
   expect(await dsh.command(main, '/clone Spare')).toContain('"Spare"')
   expect(promptsIn(dsh.home, await newestFork())).toEqual(['one', 'two'])
-  expect(await dsh.command(main, '/fork last')).toContain('keeping the turns up to 2')
+  expect(await dsh.command(main, '/fork last')).toContain('after turn 2')
+  const commandEvents = (await dsh.history(await newestFork())).filter(({ type }) => type.startsWith('command/'))
+  expect(commandEvents.slice(-2).map(({ type }) => type)).toEqual(['command/run', 'command/done'])
 
   expect(await dsh.command(main, '/fork 1 Try Redis')).toMatch(/"Try Redis".*does not rewind files/)
   const redis = await newestFork()
@@ -100,6 +103,11 @@ test('/bring-back shows a draft, and only a second command sends it', async () =
   expect(await dsh.command(redis, `/bring-back to ${long.id.slice(8, 16)}`)).toContain('Draft for "Long"')
   await dsh.command(redis, '/bring-back cancel')
   await expect(dsh.command(redis, '/bring-back add')).rejects.toThrow('There is no draft')
+
+  await dsh.command(redis, `/bring-back to ${long.id}`)
+  expect(await dsh.command(redis, '/bring-back add For later.')).toContain('Added to "Long"')
+  expect(dsh.events(long.id).map(({ type }) => type)).not.toContain('turn/start')
+  expect(JSON.stringify((await dsh.history(long.id)).slice(-3))).toContain('For later.')
 })
 
 test('mind_tree shows the caller’s workspace only, up to 40,000 characters', async () => {
@@ -131,13 +139,27 @@ test('mind_tree works in a headless profile', async () => {
   expect(JSON.parse(readFileSync(join(app, 'headless.canvas'), 'utf8')).nodes).not.toEqual([])
 })
 
-test('beside plugins that own its names, loaded before or after it, Grove takes a prefix', async () => {
+test('a session that a headless DSH is running takes no prompt from another, and stops a purge', async () => {
+  const slow = hold()
+  dsh.model.on('Take your time', { text: 'Thinking', hold: slow })
+  const run = dsh.headless('Take your time', app)
+  await slow.reached
+  const { sessionId } = dsh.model.requests.findLast(({ kind, prompt }) => kind === 'chat' && prompt === 'Take your time')!
+  expect(await byToken(dsh, 'ask', { sessionId, prompt: 'Hello' })).toMatchObject({ status: 409, error: { code: 'writer-held' } })
   await dsh.stop()
+  expect(cli(['purge', '--home', dsh.home]).status).toBe(1)
+  slow.release()
+  await run
+  expect(cli(['purge', '--home', dsh.home]).status).toBe(0)
+})
+
+test('beside plugins that own its names, loaded before or after it, Grove takes a prefix', async () => {
   await dsh.install(rival('early', 'tree', 'early_tool', 0))
   await dsh.install(rival('late', 'fork', 'mind_tree', 1500))
   await dsh.start()
   await until(async () => await dsh.command(main, '/fork') === 'late')
   expect(await dsh.command(main, '/tree')).toBe('early')
+  for (const { sessionId } of await dsh.sessions()) expect(await dsh.history(sessionId)).not.toEqual([])
   expect(await dsh.command(main, '/grove-tree')).toContain('Try Redis')
   expect(await dsh.command(main, '/grove-fork')).toContain('Usage: /grove-fork')
   expect(await dsh.command(main, '/clone')).toContain('Made the clone')

@@ -136,6 +136,6 @@ test('concurrent and repeated requests act once, across a restart and a crash', 
   expect(await byToken(dsh, 'fork', fork)).toEqual(first)
   expect(await byToken(dsh, 'ask', ask)).toEqual({ status: 200, sessionId: main })
   expect(await byToken(dsh, 'fork', lost)).toMatchObject({ status: 200, sessionId: lostChild })
-  for (const _ of [1, 2]) expect(await byToken(dsh, 'fork', never)).toMatchObject({ status: 409, error: { code: 'outcome-unknown' } })
+  for (let n = 0; n < 2; n++) expect(await byToken(dsh, 'fork', never)).toMatchObject({ status: 409, error: { code: 'outcome-unknown' } })
   expect([count(), times(main, 'asked once'), times(first!.sessionId, 'once')]).toEqual([before + 3, 1, 1])
 })

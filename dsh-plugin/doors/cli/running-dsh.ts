@@ -10,6 +10,8 @@ import { presentPids } from '../../presence.ts'
 const Profile = z.object({ dsh: z.object({ profile: z.object({ bundles: z.array(z.string()) }) }) })
 
 const DSH_COMMAND = /\bnode(\.exe)?"?\s.*([\\/]dsh(\s|$)|@deepseek-ai[\\/]dsh[\\/])|deepseek[ -]?harness(\.exe|\.app|\.appimage)|^dsh(\s|$)/i
+/** This very command, and `dsh plugin`, which may be running it. */
+const NO_HOST = /(dsh|bin\.js)"? plugin |(dsh-grove|cli\.js)"? purge\b/
 
 /** A profile whose patch names Grove may have switched it off. */
 function loadsGrove(profile: string): boolean {
@@ -18,11 +20,11 @@ function loadsGrove(profile: string): boolean {
   return bundles?.includes(name) === true && !(existsSync(patch) && readText(patch).includes('grove'))
 }
 
-/** The pids in a listing of "pid command" lines that look like DSH. `dsh plugin`, which may be running this very command, loads no session. */
+/** The pids in a listing of "pid command" lines that look like DSH. */
 export function dshIn(listing: string): number[] {
   return listing.split(/\r?\n/).flatMap(line => {
     const [, pid, command = ''] = /^\s*(\d+) (.*)/.exec(line) ?? []
-    return DSH_COMMAND.test(command) && !/\splugin\s|dsh-grove/.test(command) ? [Number(pid)] : []
+    return DSH_COMMAND.test(command) && !NO_HOST.test(command) ? [Number(pid)] : []
   })
 }
 

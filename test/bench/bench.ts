@@ -1,47 +1,73 @@
-// `npm run bench [-- SUITE ...]`: Grove beside DSH's own readers, measured in one run on one machine.
-import { rmSync } from 'node:fs'
-import { availableParallelism, cpus, loadavg } from 'node:os'
+// `npm run bench [-- SUITE ...] [--runs N] [--scale X]`: Grove beside DSH, measured in one run on one machine.
+// The report goes to standard output as Markdown, and progress to standard error.
+import { mkdirSync, rmSync } from 'node:fs'
+import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os'
 import { join } from 'node:path'
-import { type PackedPlugin, packPlugin } from '../harness/pack.ts'
+import { Command } from 'commander'
+import { z } from 'zod'
+import { packPlugin } from '../harness/pack.ts'
 import { scratch } from '../harness/paths.ts'
-import { longSession } from './long-session.ts'
-import type { Row } from './measure.ts'
+import { installProfiles } from './host.ts'
+import { longestStall } from './rows.ts'
+import type { Suite } from './suite.ts'
+import { actions } from './suites/actions.ts'
+import { growth } from './suites/growth.ts'
+import { longSession } from './suites/long-session.ts'
+import { manySessions } from './suites/many-sessions.ts'
+import { overhead } from './suites/overhead.ts'
+import { shapes } from './suites/shapes.ts'
+import { legend, table } from './table.ts'
 
-/** A suite gets the packed plugin and an empty folder, and returns its rows. */
-const SUITES: Record<string, (plugin: PackedPlugin, folder: string) => Promise<Row[]>> = {
-  'long-session': longSession,
-}
+const SUITES: Record<string, Suite> = { overhead, 'long-session': longSession, 'many-sessions': manySessions, growth, shapes, actions }
 
-function table(rows: Row[]): string {
-  const ms = (value?: number): string => value === undefined ? '' : value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 })
-  const header = ['Work', 'Grove ms', 'stall ms', 'Baseline', 'ms', 'stall ms', 'Ratio', 'Target']
-  const cells = [header, ...rows.map(({ work, grove, baselineName, baseline, target }) => {
-    const ratio = baseline.ms / grove.ms
-    const verdict = target ? `${target}x ${ratio >= target ? 'met' : 'missed'}` : ''
-    return [work, ms(grove.ms), ms(grove.stallMs), baselineName, ms(baseline.ms), ms(baseline.stallMs), `${ratio.toFixed(1)}x`, verdict]
-  })]
-  const widths = header.map((_, column) => Math.max(...cells.map(row => row[column]!.length)))
-  const isText = (column: number): boolean => ['Work', 'Baseline', 'Target'].includes(header[column]!)
-  cells.splice(1, 0, widths.map((width, column) => isText(column) ? '-'.repeat(width) : ':'.padStart(width, '-')))
-  const pad = (cell: string, column: number): string => isText(column) ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!)
-  return cells.map(row => `| ${row.map(pad).join(' | ')} |`).join('\n')
-}
+const program = new Command('npm run bench --')
+  .argument('[suites...]', `default: all of ${Object.keys(SUITES).join(', ')}`)
+  .option('--runs <count>', 'how often to take each figure', '3')
+  .option('--scale <factor>', 'multiplies every size; the targets are for 1', '1')
+  .parse()
+const parsed = z.object({
+  suites: z.array(z.enum(Object.keys(SUITES))),
+  runs: z.coerce.number().int().positive(),
+  scale: z.coerce.number().positive(),
+}).safeParse({ suites: program.args, ...program.opts() })
+const { suites, runs, scale } = parsed.data ?? program.error(z.prettifyError(parsed.error))
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)
-const unknown = names.find(name => !Object.hasOwn(SUITES, name))
-if (unknown) {
-  console.error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}`)
-  process.exit(1)
-}
+const folder = process.env.GROVE_TEST_SCRATCH = scratch('bench')
+const remove = (path: string): void => rmSync(path, { recursive: true, force: true, maxRetries: 5 })
+// Added last, so that it follows the harness's own listeners, which end what is still running.
+const finish = (code: number): never => process.once('exit', () => remove(folder)).exit(code)
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => finish(130))
 
-const folder = scratch('bench')
-try {
+async function main(): Promise<boolean> {
+  const load = loadavg()[0]!
   const plugin = await packPlugin(join(folder, 'plugin'))
-  const rows: Row[] = []
-  for (const name of names) rows.push(...await SUITES[name]!(plugin, join(folder, name)))
-  console.log(`\n${table(rows)}\n`)
-  console.log('Medians of 3 runs, each in a fresh process. A stall is the longest block of DSH\'s event loop.')
-  console.log(`Node ${process.versions.node}, ${availableParallelism()} x ${cpus()[0]?.model}, load ${loadavg()[0]!.toFixed(1)}`)
-} finally {
-  rmSync(folder, { recursive: true, force: true })
+  const installed = await installProfiles(plugin, folder)
+  const size = (count: number, least = 1): number => Math.max(least, Math.round(count * scale))
+  const sections: Awaited<ReturnType<Suite>>[] = []
+  const failed: string[] = []
+  for (const name of suites.length > 0 ? suites : Object.keys(SUITES)) {
+    const start = performance.now()
+    console.error(`${name} ...`)
+    mkdirSync(join(folder, name))
+    try {
+      sections.push(await SUITES[name]!({ plugin, folder: join(folder, name), installed, runs, size }))
+    } catch (error) {
+      console.error(error)
+      failed.push(name)
+    }
+    remove(join(folder, name))
+    console.error(`${name} took ${Math.round((performance.now() - start) / 1000)} s`)
+  }
+
+  const stall = longestStall(sections.flatMap(({ rows }) => rows))
+  console.log(`\n${table([...sections, ...stall.length > 0 ? [{ title: 'DSH\'s event loop', rows: stall }] : []])}\n\n${legend(runs)}`)
+  if (scale !== 1) console.log(`- **Sizes are scaled by ${scale}, and the targets are for full size.**`)
+  if (failed.length > 0) console.log(`- **Failed, and missing above: ${failed.join(', ')}.**`)
+  const command = ['npm run bench', ...process.argv.length > 2 ? ['--', ...process.argv.slice(2)] : []].join(' ')
+  const machine = `${availableParallelism()} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}, Node ${process.versions.node}`
+  console.log(`- \`${command}\` took ${Math.round(process.uptime())} s on ${machine}. The load before it was ${load.toFixed(1)}.`)
+  return failed.length === 0
 }
+
+const succeeded = await main().catch((error: unknown) => console.error(error))
+process.stdout.write('', () => finish(succeeded ? 0 : 1))

@@ -1,0 +1,41 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { nameVault } from '../../harness/grove.ts'
+import { type History, writeHistory, written } from '../history.ts'
+import { runCli } from '../program.ts'
+import { atMostTimes, number } from '../rows.ts'
+import { type Reading, sample } from '../samples.ts'
+import type { Bench, Suite } from '../suite.ts'
+import { assertWritten, changedSince, writeTimes } from '../vault.ts'
+
+const FACTOR = 10
+
+function sync(bench: Bench, history: History): Record<'first' | 'memory' | 'again', Reading> {
+  const vault = nameVault(history.home, join(bench.folder, 'vault'), { language: 'en' })
+  const first = runCli(bench, ['sync', '--home', history.home])
+  assertWritten(vault, written(history))
+  const before = writeTimes(vault)
+  const again = runCli(bench, ['sync', '--home', history.home])
+  if (changedSince(before, vault) > 0) throw new Error('A second sync wrote files')
+  for (const folder of [vault, join(history.home, 'grove')]) rmSync(folder, { recursive: true })
+  return { first: { value: first.ms }, memory: { value: first.peakMb }, again: { value: again.ms } }
+}
+
+/** Light v4 logs and a single run of the larger size, since making and syncing them is most of a bench's time. */
+export const growth: Suite = async bench => {
+  const sessions = bench.size(2000, 10)
+  const measure = (count: number, runs: number) => {
+    const history = writeHistory(bench.folder, 'v4', count, 'chat')
+    return sample(runs, async () => sync(bench, history), ['v4'])
+  }
+  const [few, many] = [await measure(sessions, bench.runs), await measure(sessions * FACTOR, 1)]
+  const [name, target] = [`${number(sessions)} sessions`, atMostTimes(FACTOR)]
+  return {
+    title: `${number(sessions * FACTOR)} sessions without tool calls: one run of \`dsh-grove sync\`, less an idle Node`,
+    rows: [
+      { work: 'First sync, all files written', grove: many.first, baseline: [name, few.first], target },
+      { work: 'Peak memory', unit: 'MB', grove: many.memory, baseline: [name, few.memory], target },
+      { work: 'Again, with nothing changed', grove: many.again, baseline: [name, few.again], target },
+    ],
+  }
+}

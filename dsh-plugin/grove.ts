@@ -10,6 +10,7 @@ import type { LogSource } from './logs/sources.ts'
 import { createProblems, type Problems } from './problems.ts'
 import { type AnnotationStore, annotationStore } from './store/annotations.ts'
 import { type Cache, openCache } from './store/cache.ts'
+import { despiteDamage } from './store/damage.ts'
 import { lineageStore } from './store/lineage.ts'
 import { openState, type State } from './store/state.ts'
 
@@ -33,18 +34,14 @@ export interface Grove {
   problems: Problems
   events: EventEmitter<GroveEvents>
   configuration(): Configuration
+  /** Throws if a database is damaged or has been replaced. Closing Grove and opening it again mends that. */
+  check(): void
   close(): void
 }
 
-/** `vault` takes the place of the one in the settings. */
-export async function openGrove(home: Home, source: LogSource, vault?: string): Promise<Grove> {
-  await loadDecoder()
-  // The cache holds conversations as they are, secrets included.
-  mkdirSync(home.grove, { recursive: true, mode: 0o700 })
+function assemble(home: Home, source: LogSource, state: State, cache: Cache, vault?: string): Grove {
   const problems = createProblems()
-  const state = openState(home.grove)
   if (state.setAside) problems.report('state', state.file, state.setAside)
-  const cache = openCache(home.grove)
   const library = createLibrary(source, cache, problems)
   const annotations = annotationStore(state.db)
   annotations.refresh()
@@ -55,9 +52,31 @@ export async function openGrove(home: Home, source: LogSource, vault?: string): 
     home, state, cache, library, forest, annotations, problems,
     events: new EventEmitter<GroveEvents>(),
     configuration: watchConfiguration(home, state, problems, vault),
+    check() {
+      state.db.check()
+      cache.check()
+    },
     close() {
       cache.close()
       state.db.close()
     },
   }
+}
+
+/** `vault` takes the place of the one in the settings. */
+export async function openGrove(home: Home, source: LogSource, vault?: string): Promise<Grove> {
+  await loadDecoder()
+  // The cache holds conversations as they are, secrets included.
+  mkdirSync(home.grove, { recursive: true, mode: 0o700 })
+  return despiteDamage(() => {
+    const state = openState(home.grove)
+    let cache: Cache | undefined
+    try {
+      return assemble(home, source, state, (cache = openCache(home.grove)), vault)
+    } catch (error) {
+      cache?.close()
+      state.db.close()
+      throw error
+    }
+  })
 }

@@ -5,7 +5,6 @@ import { realPath } from './files.ts'
 import { watchArchive } from './forest/archive.ts'
 import type { Grove } from './grove.ts'
 import type { StoredLog } from './logs/sources.ts'
-import { backUp } from './store/backups.ts'
 import { openVault, type Vault } from './vault/vault.ts'
 
 const POLL_MS = 1000
@@ -46,6 +45,7 @@ export function createSync(grove: Grove): Sync {
   let wake = new AbortController()
   let stop: AbortSignal | undefined
 
+  /** Before any writing, so that a new exclusion also holds for the rest of a long pass. */
   function configure(): void {
     const configuration = grove.configuration()
     const root = configuration.settings.vault ? realPath(configuration.settings.vault) : undefined
@@ -84,6 +84,7 @@ export function createSync(grove: Grove): Sync {
     for (const files of vault?.write(everyLogRead) ?? []) {
       tally.files += files
       tally.writeMs += performance.now() - start
+      grove.check()
       await between?.()
       if (between && stop?.aborted) return
       start = performance.now()
@@ -110,12 +111,15 @@ export function createSync(grove: Grove): Sync {
     if (performance.now() - breathedAt < SLICE_MS) return
     events.emit('status', status())
     await breathe()
+    configure()
     await takeAnnounced()
     breathedAt = performance.now()
   }
 
   async function finish(): Promise<void> {
+    configure()
     await write(giveWay)
+    grove.check()
     if (tally.logs + tally.files > 0) lastPass = tally
     filesWritten += tally.files
     tally = { logs: 0, files: 0, readMs: 0, writeMs: 0 }
@@ -151,14 +155,15 @@ export function createSync(grove: Grove): Sync {
   }
 
   function backUpDaily(): void {
-    const { db, file } = grove.state
     if (Date.now() < backUpAt) return
     backUpAt = Date.now() + BACKUP_CHECK_MS
     try {
-      backUp(db, file, 'daily')
+      grove.state.backUp()
       problems.clear('backup')
     } catch (error) {
-      problems.report('backup', file, error)
+      // A backup reads every table, so it may be the first to meet damage.
+      grove.check()
+      problems.report('backup', grove.state.file, error)
     }
   }
 
@@ -217,6 +222,7 @@ export function createSync(grove: Grove): Sync {
         await sleep(Math.max(0, pause), undefined, { signal: wake.signal }).catch(() => undefined)
       }
       await takeAnnounced()
+      configure()
       vault?.hurry()
       await write()
     },

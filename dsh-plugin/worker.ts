@@ -8,8 +8,6 @@ import type { Home } from './home.ts'
 import { noteLogRoot } from './logs/log-root.ts'
 import { fileSource, serviceSource } from './logs/sources.ts'
 import { onNewProblems } from './problems.ts'
-import { discardCache } from './store/cache.ts'
-import { isCorrupt } from './store/database.ts'
 import { createSync } from './sync.ts'
 
 // All of Grove's reading, rendering and storing happens in this thread, so that DSH never waits for it.
@@ -71,7 +69,4 @@ const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : 
 })
 
 // An error that gets this far ends the thread, and DSH's side starts another.
-running.then(({ stopped }) => stopped).catch((error: unknown) => {
-  if (isCorrupt(error)) discardCache(home.grove)
-  throw error
-})
+void running.then(({ stopped }) => stopped)

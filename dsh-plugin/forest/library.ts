@@ -2,8 +2,10 @@ import { groupBy } from '../../shared-format/group.ts'
 import type { LogSource, StoredLog } from '../logs/sources.ts'
 import type { Session } from '../logs/summary.ts'
 import type { Problems } from '../problems.ts'
-import type { Cache } from '../store/cache.ts'
-import { isCorrupt } from '../store/database.ts'
+import type { Cache, CachedLog } from '../store/cache.ts'
+import { StoreLost } from '../store/damage.ts'
+
+const LAST_RETRY_MS = 60_000
 
 /** Every session of a DSH home, kept current by reading only what its log has gained. */
 export interface Library {
@@ -25,10 +27,12 @@ export interface Library {
 interface Known {
   revision: string
   id?: string
-  /** The revision that the session in memory was read from. */
+  /** The cache's reading that the session in memory is from. */
   loaded?: string
   /** What a problem with it was reported under. */
   failed?: string
+  /** For a failure that may pass by itself. */
+  retry?: { since: number; at: number }
 }
 
 function familiesOf(logs: readonly StoredLog[]): StoredLog[][] {
@@ -47,24 +51,25 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
   const sessions = new Map<string, Session>()
   const known = new Map<string, Known>()
   const places = new Map<string, string>()
-  for (const { place, revision, session } of cache.load()) {
-    known.set(place, { revision, loaded: revision, id: session.header.id })
+  for (const { place, revision, reading, session } of cache.load()) {
+    known.set(place, { revision, loaded: reading, id: session.header.id })
     places.set(session.header.id, place)
     sessions.set(session.header.id, session)
   }
 
   let held: Promise<unknown> | undefined
-  const isNew = (log: StoredLog): boolean => known.get(log.place)?.revision !== log.revision
+  const isNew = (log: StoredLog): boolean =>
+    known.get(log.place)?.revision !== log.revision || Date.now() >= (known.get(log.place)?.retry?.at ?? Infinity)
 
-  async function fold(log: StoredLog): Promise<Session> {
+  async function fold(log: StoredLog): Promise<CachedLog> {
     const { place, revision } = log
     const before = known.get(place)
     const resume = cache.resume(place)
     const read = await log.read(resume)
     const { id } = read.fold.state.header
     if ((places.get(id) ?? place) !== place) throw new Error(`it is a second copy of session ${id}`)
-    const turns = resume && before?.loaded === resume.revision ? sessions.get(id)?.turns : undefined
-    return cache.save({ place, revision, from: resume?.revision, known: turns }, read.fold, read.cursor) ?? fold(log)
+    const turns = resume && before?.loaded === resume.reading ? sessions.get(id)?.turns : undefined
+    return cache.save({ place, revision, from: resume?.reading, known: turns }, read.fold, read.cursor) ?? fold(log)
   }
 
   function forget(gone: readonly string[]): string[] {
@@ -122,18 +127,20 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
       const before = known.get(place)
       if (before?.failed) problems.clear('log', before.failed)
       try {
-        const session = await fold(log)
+        const { session, reading } = await fold(log)
         const { id } = session.header
-        known.set(place, { revision, loaded: revision, id })
+        known.set(place, { revision, loaded: reading, id })
         places.set(id, place)
         sessions.set(id, session)
         return id
       } catch (error) {
-        if (isCorrupt(error)) throw error
+        if (error instanceof StoreLost) throw error
         problems.report('log', log.name, error)
-        // A failure of the system, unlike one of the log, may pass by itself.
+        // A failure of the system, unlike one of the log, may pass by itself. Ever more slowly, since each try may read the whole log.
         const passing = error instanceof Error && ('syscall' in error || 'errcode' in error)
-        known.set(place, { ...before, revision: passing ? '' : revision, id: before?.id ?? log.header()?.id, failed: log.name })
+        const since = before?.retry?.since ?? Date.now()
+        const retry = passing ? { since, at: Date.now() + Math.min(LAST_RETRY_MS, (Date.now() - since) / 2) } : undefined
+        known.set(place, { ...before, revision, retry, id: before?.id ?? log.header()?.id, failed: log.name })
         return undefined
       }
     },

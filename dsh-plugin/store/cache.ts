@@ -1,11 +1,11 @@
-import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { groupBy } from '../../shared-format/group.ts'
 import type { Item, Turn } from '../../shared-format/model.ts'
 import type { Fold } from '../logs/fold.ts'
 import type { FoldState } from '../logs/fold-state.ts'
 import { type Session, sessionOf, summarise } from '../logs/summary.ts'
-import { type Database, isCorrupt, openDatabase } from './database.ts'
+import { openGuarded } from './damage.ts'
+import { type Database, openDatabase, removeDatabase } from './database.ts'
 
 /** Raise it when the fold, the summaries or these tables change. A cache of another version is rebuilt. */
 const VERSION = 1
@@ -23,11 +23,13 @@ const TABLES = `
 export interface CachedLog {
   place: string
   revision: string
+  /** Names this reading. The revision alone does not, since a log may grow between the look at it and the read. */
+  reading: string
   session: Session
 }
 
 export interface Resume {
-  revision: string
+  reading: string
   cursor: unknown
   state: FoldState
 }
@@ -37,42 +39,50 @@ export interface Cache {
   load(): CachedLog[]
   resume(place: string): Resume | undefined
   /**
-   * Stores what `fold` read after `from`. `known` are the session's turns as this process last saw them, if it saw `from`.
+   * Stores what `fold` read after the reading `from`. `known` are the session's turns as this process last saw them, if it saw `from`.
    * Returns nothing, and stores nothing, if another process has read on meanwhile.
    */
-  save(log: { place: string; revision: string; from?: string; known?: Turn[] }, fold: Fold, cursor: unknown): Session | undefined
+  save(log: { place: string; revision: string; from?: string; known?: Turn[] }, fold: Fold, cursor: unknown): CachedLog | undefined
   forget(places: readonly string[]): void
   items(turn: Turn): Item[]
+  /** Throws if the cache has to be opened again. */
+  check(): void
   close(): void
 }
 
-interface LogRow { place: string; revision: string; session: string; inherited: string }
+interface LogRow { place: string; revision: string; reading: string; session: string; inherited: string }
+
+const LOG_ROWS = 'SELECT place, revision, revision || cursor AS reading, session, inherited FROM logs'
 
 function openCurrent(file: string): Database {
   const db = openDatabase(file, true)
-  if (db.version() !== VERSION) db.transaction(() => db.version() === VERSION || db.exec(TABLES))
-  return db
-}
-
-export function discardCache(folder: string): void {
-  for (const part of ['', '-wal', '-shm']) rmSync(join(folder, `cache.db${part}`), { force: true })
+  try {
+    if (db.version() !== VERSION) db.transaction(() => db.exec(TABLES))
+    return db
+  } catch (error) {
+    db.close()
+    throw error
+  }
 }
 
 export function openCache(folder: string): Cache {
-  let db: Database
-  try {
-    db = openCurrent(join(folder, 'cache.db'))
-  } catch (error) {
-    if (!isCorrupt(error)) throw error
-    discardCache(folder)
-    db = openCurrent(join(folder, 'cache.db'))
+  const file = join(folder, 'cache.db')
+  const db = openGuarded({ file, rebuildable: true, open: () => openCurrent(file), mend: () => removeDatabase(file) })
+
+  // SQLite checks the shape of its pages, but not the text in them.
+  function parse(json: string): unknown {
+    try {
+      return JSON.parse(json)
+    } catch (error) {
+      throw db.condemn(error)
+    }
   }
 
-  const parseTurn = ({ summary }: { summary: string }): Turn => JSON.parse(summary) as Turn
-  const logRow = (place: string): LogRow | undefined => db.get<LogRow>('SELECT place, revision, session, inherited FROM logs WHERE place = ?', place)
+  const parseTurn = ({ summary }: { summary: string }): Turn => parse(summary) as Turn
+  const logRow = (place: string): LogRow | undefined => db.get<LogRow>(`${LOG_ROWS} WHERE place = ?`, place)
 
   function storedTurns(row: LogRow, id: string): Turn[] {
-    const copies = (JSON.parse(row.inherited) as string[]).flatMap(key => db.all<{ summary: string }>('SELECT summary FROM turns WHERE key = ? LIMIT 1', key))
+    const copies = (parse(row.inherited) as string[]).flatMap(key => db.all<{ summary: string }>('SELECT summary FROM turns WHERE key = ? LIMIT 1', key))
     return [...copies, ...db.all<{ summary: string }>('SELECT summary FROM turns WHERE session = ? ORDER BY turn', id)].map(parseTurn)
   }
 
@@ -84,22 +94,25 @@ export function openCache(folder: string): Cache {
 
   return {
     load() {
-      const turns = db.all<{ owner: string; summary: string }>('SELECT session AS owner, summary FROM turns ORDER BY session, turn')
-        .map(row => ({ owner: row.owner, turn: parseTurn(row) }))
+      // As one, so that no other process stores a log between the two.
+      const [turnRows, logRows] = db.transaction(() => [
+        db.all<{ owner: string; summary: string }>('SELECT session AS owner, summary FROM turns ORDER BY session, turn'),
+        db.all<LogRow>(LOG_ROWS),
+      ] as const)
+      const turns = turnRows.map(row => ({ owner: row.owner, turn: parseTurn(row) }))
       const byOwner = groupBy(turns, ({ owner }) => owner)
       const byKey = new Map(turns.map(({ turn }) => [turn.key, turn]))
-      return db.all<LogRow>('SELECT place, revision, session, inherited FROM logs').flatMap(({ place, revision, ...row }) => {
-        const session = JSON.parse(row.session) as Session
-        const copies = (JSON.parse(row.inherited) as string[]).flatMap(key => byKey.get(key) ?? [])
+      return logRows.flatMap(({ place, revision, reading, ...row }) => {
+        const session = parse(row.session) as Session
+        const copies = (parse(row.inherited) as string[]).flatMap(key => byKey.get(key) ?? [])
         session.turns = [...copies, ...(byOwner.get(session.header.id) ?? []).map(({ turn }) => turn)]
-        // Another process stored this log between the two queries. It is read again.
-        return copies.length === session.inherited ? [{ place, revision, session }] : []
+        return copies.length === session.inherited ? [{ place, revision, reading, session }] : []
       })
     },
 
     resume(place) {
       const row = db.get<{ revision: string; cursor: string; state: string }>('SELECT revision, cursor, state FROM logs WHERE place = ?', place)
-      return row && { revision: row.revision, cursor: JSON.parse(row.cursor), state: JSON.parse(row.state) as FoldState }
+      return row && { reading: row.revision + row.cursor, cursor: parse(row.cursor), state: parse(row.state) as FoldState }
     },
 
     save({ place, revision, from, known }, { state, turns: folded }, cursor) {
@@ -108,7 +121,7 @@ export function openCache(folder: string): Cache {
       const fresh = folded.map(turn => ({ turn: summarise(id, turn), items: turn.items }))
       return db.transaction(() => {
         const row = logRow(place)
-        if (row?.revision !== from) return undefined
+        if (row?.reading !== from) return undefined
         const earlier = kept > 0 && row ? (known ?? storedTurns(row, id)).slice(0, kept) : []
         const session = sessionOf(state, [...earlier, ...fresh.map(({ turn }) => turn)])
         db.run('DELETE FROM turns WHERE session = ? AND turn > ?', id, earlier.at(-1)?.turn ?? -1)
@@ -118,13 +131,13 @@ export function openCache(folder: string): Cache {
         const inherited = session.turns.slice(0, state.inherited).map(({ key }) => key)
         const values = [{ ...session, turns: [] }, inherited, cursor, state].map(value => JSON.stringify(value))
         db.run('REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?)', place, revision, ...values)
-        return session
+        return { place, revision, reading: revision + JSON.stringify(cursor), session }
       })
     },
 
     forget: places => db.transaction(() => {
       for (const row of places.flatMap(place => logRow(place) ?? [])) {
-        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (JSON.parse(row.session) as Session).header.id)
+        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (parse(row.session) as Session).header.id)
         db.run('DELETE FROM logs WHERE place = ?', row.place)
       }
       db.run("DELETE FROM turns WHERE session = '' AND key NOT IN (SELECT value FROM logs, json_each(logs.inherited))")
@@ -136,9 +149,10 @@ export function openCache(folder: string): Cache {
         // Another process has read on, and the turn has got its first message.
         ?? db.get<{ items: string }>('SELECT items FROM turns WHERE session = ? AND turn = ?', session, turn)
       if (!row) throw new Error(`turn ${turn} of ${session} is no longer in the cache`)
-      return JSON.parse(row.items) as Item[]
+      return parse(row.items) as Item[]
     },
 
+    check: () => db.check(),
     close: () => db.close(),
   }
 }

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 
 /** A SQLite file that several processes may have open at once. */
@@ -8,6 +9,7 @@ export interface Database {
   exec(script: string): void
   /** All of `work`'s writes or none. Inside another transaction it is part of that one. */
   transaction<Result>(work: () => Result): Result
+  inTransaction(): boolean
   version(): number
   close(): void
 }
@@ -23,6 +25,10 @@ const sqliteCode = (error: unknown): number => ((error as { errcode?: number }).
 
 export const isBusy = (error: unknown): boolean => sqliteCode(error) === 5
 export const isCorrupt = (error: unknown): boolean => [11, 26].includes(sqliteCode(error))
+
+export function removeDatabase(path: string): void {
+  for (const part of ['-wal', '-shm', '-journal', '']) rmSync(path + part, { force: true })
+}
 
 /** A `rebuildable` one does not wait for the disk: a power cut may damage it, and nothing else can. */
 export function openDatabase(path: string, rebuildable = false): Database {
@@ -58,6 +64,7 @@ export function openDatabase(path: string, rebuildable = false): Database {
         if (db.isTransaction) db.exec('ROLLBACK')
       }
     },
+    inTransaction: () => db.isTransaction,
     version: () => Number(prepared('PRAGMA user_version').get()?.user_version),
     close: () => db.close(),
   }

@@ -8,6 +8,8 @@ export interface FileRecord {
   path: string
   /** The path that Grove wanted when it last named the file. When it wants another, the file may move. */
   wanted: string
+  /** Recorded before Grove moves it, so that after a crash the move does not pass for the user's. */
+  movingTo?: string
   /** The tree that it belongs to, or the overview that it is. */
   group: string
   workspace?: string
@@ -30,6 +32,8 @@ export interface FileRecords {
   /** What Grove last generated for the file: the base of the next merge. */
   baseOf(id: string): string | undefined
   save(record: FileRecord, base?: string): void
+  /** For a file that has no record until it exists. */
+  saveBase(id: string, base: string): void
   forget(record: FileRecord): void
   /** Makes `work`'s changes as one, and tells the process that writes the vault to look again. */
   announce(work: () => void): void
@@ -69,7 +73,10 @@ export function fileRecords(state: State, vault: string): FileRecords {
     for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
   }
 
+  const saveBase = (id: string, base: string): void => db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, id, base)
+
   return {
+    saveBase,
     get: id => byId.get(id),
     all: () => [...byId.values()],
     inGroup: group => [...(byGroup.get(group)?.values() ?? [])],
@@ -77,7 +84,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
     save(record, base) {
       db.transaction(() => {
         db.run('REPLACE INTO files VALUES (?, ?, ?)', vault, record.id, JSON.stringify(record))
-        if (base !== undefined) db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, record.id, base)
+        if (base !== undefined) saveBase(record.id, base)
       })
       keep(record)
     },

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { revisionOf } from '../files.ts'
 import type { Problems } from '../problems.ts'
 import type { FileRecord } from '../store/file-records.ts'
@@ -26,7 +27,9 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
 
   function follow(record: FileRecord, path: string): void {
     problems.clear('foreign', record.path)
-    records.save({ ...record, path, status: 'live', stamp: '', edited: true, namedByUser: record.namedByUser || path !== record.path })
+    if (path === record.movingTo) disk.tidy(posix.dirname(record.path))
+    const namedByUser = record.namedByUser || (path !== record.path && path !== record.movingTo)
+    records.save({ ...record, path, movingTo: undefined, status: 'live', stamp: '', edited: true, namedByUser })
   }
 
   function run(displaced: ReadonlySet<string> = new Set()): Set<string> | undefined {
@@ -43,8 +46,7 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
       if (!revision) missing.push(record)
       else if (revision !== record.revision && revision !== seen.get(record.id)) {
         seen.set(record.id, revision)
-        // In memory only: the file itself says so again after a restart.
-        record.stamp = ''
+        records.save({ ...record, stamp: '' })
         changed.add(record.group)
       }
     }

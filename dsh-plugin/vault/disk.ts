@@ -5,6 +5,8 @@ import { codeOf, isAbsence, readText, revisionOf, statIfThere } from '../files.t
 
 const MAX_FILE_BYTES = 128 * 2 ** 20
 
+const isShown = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules'
+
 /** The only way to a vault's files. Paths are from its root, with forward slashes. */
 export interface Disk {
   root: string
@@ -15,16 +17,22 @@ export interface Disk {
   list(folder: string): string[]
   /** Every file that Obsidian would show. */
   walk(): string[]
-  /** Replaces the file in one step and returns its new revision, unless it is no longer as `seen`. */
+  /** Replaces the file in one step and returns its new revision, unless it is no longer as `seen`. Only for the holder of the lease. */
   write(path: string, text: string, seen: Stats | undefined, durable: boolean): string | undefined
+  /** For any process: makes a new file in one step. False if the path is taken. */
+  create(path: string, text: string): boolean
   move(from: string, to: string): void
   /** Removes the folder and its parents, as far as they are empty. */
   tidy(folder: string): void
+  /** Removes the temporary file of a `write` that was killed. It holds a conversation, and keeps its folder from being tidied. */
+  sweep(): void
 }
 
 /** `writer` keeps the temporary files of two machines apart in a synced folder. */
 export function openDisk(root: string, writer: string): Disk {
   const full = (path: string): string => join(root, path)
+  // Obsidian and its sync skip dot files.
+  const temporaryName = `.grove-${writer}.tmp`
   const stat: Disk['stat'] = path => statIfThere(full(path))
 
   // One level at a time, so that a vault whose disk was just unplugged is never made anew.
@@ -34,12 +42,11 @@ export function openDisk(root: string, writer: string): Disk {
     mkdirSync(full(folder))
   }
 
-  function walk(folder: string, found: string[]): string[] {
+  function walk(folder: string, isWanted: (name: string) => boolean, found: string[] = []): string[] {
     try {
       for (const entry of readdirSync(full(folder), { withFileTypes: true })) {
-        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
-        if (entry.isDirectory()) walk(`${folder}${entry.name}/`, found)
-        else found.push(folder + entry.name)
+        if (!entry.isDirectory() && isWanted(entry.name)) found.push(folder + entry.name)
+        if (entry.isDirectory() && isShown(entry.name)) walk(`${folder}${entry.name}/`, isWanted, found)
       }
     } catch {
       // A folder that Grove may not read holds none of its files.
@@ -47,11 +54,42 @@ export function openDisk(root: string, writer: string): Disk {
     return found
   }
 
+  function replace(through: string, path: string, text: string, seen: Stats | undefined, durable: boolean): string | undefined {
+    if (seen && (seen.mode & 0o200) === 0) throw new Error('it is read-only')
+    makeFolder(posix.dirname(path))
+    const target = seen ? realpathSync.native(full(path)) : full(path)
+    const temporary = join(dirname(target), through)
+    try {
+      writeFileSync(temporary, text, { mode: seen?.mode, flush: durable })
+      const written = revisionOf(statIfThere(temporary))
+      if (revisionOf(stat(path)) === revisionOf(seen)) {
+        renameSync(temporary, target)
+        return written
+      }
+    } catch (error) {
+      rmSync(temporary, { force: true })
+      throw error
+    }
+    rmSync(temporary)
+    return undefined
+  }
+
+  function tidy(folder: string): void {
+    try {
+      for (let path = folder; path !== '.'; path = posix.dirname(path)) rmdirSync(full(path))
+    } catch {
+      // The first folder that holds something ends it.
+    }
+  }
+
   return {
     root,
     stat,
     isThere: () => existsSync(`${root}/.`),
-    walk: () => walk('', []),
+    walk: () => walk('', isShown),
+    write: (...file) => replace(temporaryName, ...file),
+    create: (path, text) => replace(`${temporaryName}-${process.pid}`, path, text, undefined, true) !== undefined,
+    tidy,
 
     read(path) {
       if ((stat(path)?.size ?? 0) > MAX_FILE_BYTES) throw new UnreadableFile('it is larger than the limit of 128 MiB')
@@ -71,37 +109,19 @@ export function openDisk(root: string, writer: string): Disk {
       }
     },
 
-    write(path, text, seen, durable) {
-      if (seen && (seen.mode & 0o200) === 0) throw new Error('it is read-only')
-      makeFolder(posix.dirname(path))
-      const target = seen ? realpathSync.native(full(path)) : full(path)
-      // Obsidian and its sync skip dot files. One name for all means that a crash leaves at most one, and the next write takes it.
-      const temporary = join(dirname(target), `.grove-${writer}.tmp`)
-      try {
-        writeFileSync(temporary, text, { mode: seen?.mode, flush: durable })
-        const written = revisionOf(statIfThere(temporary))
-        if (revisionOf(stat(path)) === revisionOf(seen)) {
-          renameSync(temporary, target)
-          return written
-        }
-      } catch (error) {
-        rmSync(temporary, { force: true })
-        throw error
-      }
-      rmSync(temporary)
-      return undefined
-    },
-
     move(from, to) {
       makeFolder(posix.dirname(to))
       renameSync(full(from), full(to))
     },
 
-    tidy(folder) {
-      try {
-        for (let path = folder; path !== '.'; path = posix.dirname(path)) rmdirSync(full(path))
-      } catch {
-        // The first folder that holds something ends it.
+    sweep() {
+      for (const path of walk('', name => name === temporaryName)) {
+        try {
+          rmSync(full(path))
+          tidy(posix.dirname(path))
+        } catch {
+          // In a vault that cannot be written, the next write to that folder takes it.
+        }
       }
     },
   }

@@ -32,7 +32,8 @@ export const wholeFileMerge = (text: string): Merge => (disk, base) => {
 const KINDS: Partial<Record<string, FileKind>> = {
   '.md': {
     idOf: markdownId,
-    isOurs: isGroveMarkdown,
+    // A power cut may leave a file blank.
+    isOurs: text => !/\S/.test(text) || isGroveMarkdown(text),
     generated: base => documentOf(base).blocks.map(({ text }) => text).join('\n') + JSON.stringify(documentOf(base).properties),
     gone: (_, base, words) => markdownMerge(() => {
       const { id, properties, blocks } = documentOf(base)

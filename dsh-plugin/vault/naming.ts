@@ -36,14 +36,16 @@ function claimsIn({ disk, records }: Omit<Shelves, 'finder'>, group: FileGroup, 
 export function addFile(shelves: Shelves, group: FileGroup, name: string, text: string): string {
   shelves.records.reload()
   const path = claimsIn(shelves, group, presentFolder(group, shelves.records.inGroup(group.id)) ?? group.folder)({ name })
-  return shelves.disk.write(path, text, undefined, true) === undefined ? addFile(shelves, group, name, text) : path
+  return shelves.disk.create(path, text) ? path : addFile(shelves, group, name, text)
 }
 
 /**
  * Settles the path of each file in the group, and returns records for those that are yet to be written.
- * A file follows its title only while the user has not named it and nothing of theirs points at it.
+ * A file follows its title only while the user has not named it and nothing of theirs points at it. Without `mayMove`, that is put off.
  */
-export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, isLinked: () => ReturnType<typeof surveyLinks>): FileRecord[] {
+export function nameFiles(
+  { disk, records, finder }: Shelves, group: FileGroup, mayMove: boolean, isLinked: () => ReturnType<typeof surveyLinks>,
+): FileRecord[] {
   const recordOf = (file: PlannedFile, path: string): FileRecord => ({
     id: file.id, path, wanted: wantedPath(group, file), group: group.id, workspace: group.workspace, session: file.session,
     status: 'live', createdAt: Date.now(), namedByUser: false, edited: false, stamp: '', revision: '',
@@ -67,21 +69,25 @@ export function nameFiles({ disk, records, finder }: Shelves, group: FileGroup, 
   // A file that is no longer kept current, such as a gone conversation's, still links to the others.
   const planned = new Set(group.files.map(({ id }) => id))
   const isFrozen = inGroup.some(({ id, status }) => status !== 'deleted' && !planned.has(id))
-  const movable = outdated.filter(({ record }) => !isFrozen && !record.namedByUser && disk.stat(record.path) && !isLinked()(record))
+  const movable = outdated.filter(({ record }) => mayMove && !isFrozen && !record.namedByUser && disk.stat(record.path) && !isLinked()(record))
   const present = presentFolder(group, inGroup)
-  const staying = present === undefined ? 0 : disk.list(present).filter(name => !name.startsWith('.')).length - movable.length
+  const leaving = movable.filter(({ record }) => posix.dirname(record.path) === present).length
+  const staying = present === undefined ? 0 : disk.list(present).filter(name => !name.startsWith('.')).length - leaving
   const folder = present !== undefined && staying > 0 ? present : group.folder
 
   const claim = claimsIn({ disk, records }, group, folder)
+
+  if (!mayMove && outdated.length > 0) return unwritten.map(file => ({ ...recordOf(file, claim(file)), wanted: '' }))
 
   for (const entry of outdated) {
     const { file, record } = entry
     const path = movable.includes(entry) ? claim(file, record.path) : record.path
     if (path !== record.path) {
+      records.save({ ...record, movingTo: path })
       disk.move(record.path, path)
       disk.tidy(posix.dirname(record.path))
     }
-    records.save({ ...record, path, wanted: wantedPath(group, file) })
+    records.save({ ...record, path, movingTo: undefined, wanted: wantedPath(group, file) })
   }
   return unwritten.map(file => recordOf(file, claim(file)))
 }

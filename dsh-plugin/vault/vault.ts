@@ -56,9 +56,9 @@ export interface Vault {
 export function openVault(root: string, initial: Configuration, grove: Grove): Vault {
   const { home, state, cache, library, forest, problems } = grove
   const identity = writerOf(home, state)
-  const lease = createLease(home.grove, root)
   const shelves = openShelves(root, home, state)
   const { disk, records } = shelves
+  const lease = createLease(home.grove, root, () => disk.sweep())
   const audit = createAudit(shelves, problems)
   const writer = createGroupWriter(shelves, problems)
   const rendered = new LRUCache<string, string>({ maxSize: RENDERED_CHARS_KEPT, sizeCalculation: (text, key) => text.length + key.length })
@@ -67,6 +67,8 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   /** For a tree, the groups that link into it, and so may change when its files do. */
   const linkers = new Map<string, Set<string>>()
   const failingSince = new Map<string, number>()
+  /** For each group, the folder under which its last failure would have been reported. */
+  const folders = new Map<string, string>()
   let configuration = initial
   let selection = select(forest, initial.settings)
   let standing: 'writing' | 'paused' | 'standby' | 'opening' = lease.take() ? 'opening' : 'standby'
@@ -159,7 +161,11 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     return files
   }
 
-  const writeGroup = (id: string, group: FileGroup): number => attempt(id, group.folder, () => writer.write(group, configuration.stamp))
+  function writeGroup(id: string, group: FileGroup): number {
+    problems.clear('write', folders.get(group.id) ?? group.folder)
+    folders.set(group.id, group.folder)
+    return attempt(id, group.folder, () => writer.write(group, configuration.stamp))
+  }
 
   function writeTree(id: string): number {
     const tree = selection.tree(id)
@@ -203,7 +209,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     for (const id of ready.sort((a, b) => (forest.tree(b)?.updatedAt ?? 0) - (forest.tree(a)?.updatedAt ?? 0))) {
       if (standing !== 'writing') return
       if (!due.delete(id)) continue
-      const files = state.db.transaction(() => writeTree(id))
+      const files = writeTree(id)
       if (files > 0) touch([OVERVIEWS, ...(linkers.get(id) ?? [])])
       yield files
     }
@@ -239,6 +245,8 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     },
 
     close() {
+      // A `write` that is under way stops at its next step.
+      standing = 'standby'
       lease.release()
       for (const code of VAULT_PROBLEMS) problems.clear(code)
     },

@@ -1,5 +1,6 @@
 import { hash } from '../../shared-format/hash.ts'
 import type { FileWords } from '../../shared-format/words/files.ts'
+import { revisionOf } from '../files.ts'
 import type { Problems } from '../problems.ts'
 import type { FileRecord } from '../store/file-records.ts'
 import { kindOf } from './file-kinds.ts'
@@ -7,7 +8,7 @@ import { type FileGroup, type PlannedFile, wantedPath } from './groups.ts'
 import { surveyLinks } from './links.ts'
 import { nameFiles } from './naming.ts'
 import type { Shelves } from './shelves.ts'
-import { type Outcome, writeFile } from './write-file.ts'
+import { HELD_MS, type Outcome, writeFile } from './write-file.ts'
 
 /** How long one look at the vault's links serves, when many files are renamed in a row. */
 const SURVEY_SERVES_MS = 1000
@@ -33,6 +34,8 @@ export interface GroupWriter {
 export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWriter {
   const { disk, records } = shelves
   let unwritten = new Map<string, FileRecord>()
+  /** By id, where each file that could not be written was to go. Its name may change before it can be. */
+  const failedAt = new Map<string, string>()
   let survey: { until: number; since: number; isLinked: ReturnType<typeof surveyLinks> } | undefined
 
   function linksTo(group: FileGroup): ReturnType<typeof surveyLinks> {
@@ -60,6 +63,21 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
     return record?.status === 'deleted' ? undefined : record
   }
 
+  function writeFiles(group: FileGroup, stampOf: (file: PlannedFile) => string, mayMove: boolean): [string, Outcome][] {
+    unwritten = new Map(nameFiles(shelves, group, mayMove, () => linksTo(group)).map(record => [record.id, record]))
+    const outcomes = group.files.flatMap((file): [string, Outcome][] => {
+      const record = recordOf(file.id)
+      if (!record) return []
+      problems.clear('write', failedAt.get(file.id) ?? record.path)
+      const outcome = writeFile(shelves, problems, { ...record, status: 'live' }, stampOf(file), file.merge)
+      if (outcome === 'failed') failedAt.set(file.id, record.path)
+      else failedAt.delete(file.id)
+      return [[file.id, outcome]]
+    })
+    unwritten.clear()
+    return outcomes
+  }
+
   return {
     pathOf: id => recordOf(id)?.path,
 
@@ -71,13 +89,15 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
       // Nothing is written while a link might point at a path that the user has just moved a file from.
       const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path))
       if (moved.length > 0) return { files: 0, lost: new Set(moved.map(({ id }) => id)) }
-      unwritten = new Map(nameFiles(shelves, group, () => linksTo(group)).map(record => [record.id, record]))
-      const outcomes = group.files.flatMap((file): [string, Outcome][] => {
-        const record = recordOf(file.id)
-        return record ? [[file.id, writeFile(shelves, problems, { ...record, status: 'live' }, stampOf(file), file.merge)]] : []
-      })
-      unwritten.clear()
-      return tally(outcomes)
+
+      // Files move only when every save is merged and none is on its way: a late one would land at the old path, and its links are not yet known.
+      const live = (): FileRecord[] => group.files.flatMap(({ id }) => records.get(id) ?? []).filter(({ status }) => status === 'live')
+      const isHeld = (): boolean => live().some(({ path }) => records.isHeld(path))
+      const isAtRest = (): boolean => !isHeld() && live().every(({ path, revision }) => revision === revisionOf(disk.stat(path)))
+      const isRenamed = group.files.some(file => recordOf(file.id)?.status === 'live' && recordOf(file.id)?.wanted !== wantedPath(group, file))
+      if (!isRenamed || isAtRest()) return tally(writeFiles(group, stampOf, isRenamed))
+      const written = tally(writeFiles(group, stampOf, false))
+      return isHeld() ? { ...written, retryAt: Date.now() + HELD_MS } : isAtRest() ? { ...written, retryAt: Date.now() } : written
     },
 
     markGone(record, words) {

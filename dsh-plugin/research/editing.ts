@@ -3,6 +3,7 @@ import { titleOf } from '../../shared-format/render/phrases.ts'
 import { runCommand } from '../../shared-format/research/commands.ts'
 import { withAncestors } from '../../shared-format/research/graph.ts'
 import { importGraph } from '../../shared-format/research/import.ts'
+import type { Source } from '../../shared-format/research/model.ts'
 import { RouteError } from '../../shared-format/route-error.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import { researchWords } from '../../shared-format/words/research.ts'
@@ -22,6 +23,12 @@ export function editingHandlers(host: Host, follower: Follower): Handlers<ViewRo
   const isKnown = (workspace: string): boolean =>
     store.read(workspace).revision > 0 || [...host.grove.library.sessions.values()].some(({ header }) => header.cwd === workspace)
 
+  /** For a subagent, the turn of the conversation that started it, directly or not. */
+  function startedIn(id: string): Source | undefined {
+    const { kind, parent } = findBranch(host, id)?.branch ?? {}
+    return kind === 'subagent' && parent ? (startedIn(parent.id) ?? { session: parent.id, turn: parent.turn }) : undefined
+  }
+
   function changing<Result>(workspace: string, { language }: Caller, work: () => Result): Result {
     if (!isKnown(workspace)) throw new RouteError(404, 'workspace-not-found', researchWords[language].errors.noWorkspace(workspace))
     const result = work()
@@ -36,7 +43,7 @@ export function editingHandlers(host: Host, follower: Follower): Handlers<ViewRo
       const nodes = [...graph.nodes.values()].filter(({ id }) => ids.has(id))
       const sessions = [...new Set(nodes.flatMap(({ sources }) => sources.map(({ session }) => session)))].flatMap(id => {
         const branch = findBranch(host, id)?.branch
-        return branch ? [{ id, title: titleOf(fileWords[language], branch) }] : []
+        return branch ? [{ id, title: titleOf(fileWords[language], branch), startedIn: startedIn(id) }] : []
       })
       const edges = [...graph.edges.values()].filter(({ from, to }) => ids.has(from) && ids.has(to))
       return { nodes, edges, sessions, importable: isKnown(workspace) && isImportable(workspace) }

@@ -50,11 +50,11 @@ export function createFollower(grove: Grove, onExtracted?: OnExtracted): Followe
       try {
         const turns = extractSession(grove, id, onExtracted)
         while (!turns.next().done) if (performance.now() > deadline) return false
-        problems.clear('log', id)
+        problems.clear('log', `${id} (research)`)
       } catch (error) {
         if (isBusy(error)) return true
         // It is tried again when the session next changes.
-        problems.report('log', id, error)
+        problems.report('log', `${id} (research)`, error)
       }
       waiting.delete(id)
     }

@@ -20,7 +20,7 @@ export interface SessionMarks {
   briefed?: string
 }
 
-export type Authorship = Pick<JournalEntry, 'by' | 'action' | 'source' | 'actor' | 'undoes'> & { words: ResearchWords }
+type Authorship = Pick<JournalEntry, 'by' | 'action' | 'source' | 'actor' | 'undoes'> & { words: ResearchWords }
 
 export interface ResearchStore {
   /** The tree with every process's changes. `revision` is its newest journal entry. */

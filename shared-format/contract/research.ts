@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import {
   CLOSE_REASONS, EDGE_KINDS, type JournalEntry, KINDS, LIMITS, PRIORITIES, READ_ACTIONS, RECORD_ACTIONS, REF_KINDS, type ResearchEdge,
-  type ResearchNode, RESOLVERS, STATUSES, USER_ACTIONS,
+  type ResearchNode, RESOLVERS, type Source, STATUSES, USER_ACTIONS,
 } from '../research/model.ts'
 import { plainLine } from '../safe-text/line.ts'
 import { redact } from '../safe-text/redact.ts'
@@ -10,8 +10,8 @@ import { action, count, id, query } from './route.ts'
 export interface ResearchTree {
   nodes: ResearchNode[]
   edges: ResearchEdge[]
-  /** The conversations that the nodes cite. One that is gone from DSH is left out. */
-  sessions: { id: string; title: string }[]
+  /** The conversations that the nodes cite. One that is gone from DSH is left out. A subagent cannot be forked; `startedIn` can. */
+  sessions: { id: string; title: string; startedIn?: Source }[]
   /** The workspace has an `.explore-tree/` folder. */
   importable: boolean
 }

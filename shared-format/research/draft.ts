@@ -27,7 +27,7 @@ export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a ?? nul
 
 export const fieldsOf = (entry: Entry): Record<string, unknown> => entry as unknown as Record<string, unknown>
 
-export const changedFields = (a: Entry, b: Entry): string[] =>
+const changedFields = (a: Entry, b: Entry): string[] =>
   Object.keys({ ...a, ...b }).filter(field => !BOOKKEEPING.includes(field) && !same(fieldsOf(a)[field], fieldsOf(b)[field]))
 
 export const union = <Item>(...lists: (readonly Item[])[]): Item[] => [...new Map(lists.flat().map(item => [JSON.stringify(item), item])).values()]

@@ -4,7 +4,6 @@ import type { Draft } from './draft.ts'
 import { descendantsOf, pathTo, type Shape } from './graph.ts'
 import { repeats, retries } from './likeness.ts'
 import { isDeadEnd, isOpen, isSuggestion, type JournalEntry, type ResearchNode } from './model.ts'
-import { gistOf } from './phrases.ts'
 
 // The lines that a model reads. Whatever anyone wrote is quoted on one line, so that it cannot pass for the tool's own words.
 
@@ -29,8 +28,8 @@ export function nodeLine(words: ToolWords, node: ResearchNode, columns?: number)
 }
 
 export function reasonedLine(words: ToolWords, node: ResearchNode, columns = REASON_COLUMNS): string {
-  const gist = gistOf(node)
-  return `${nodeLine(words, node, columns)}${gist ? ` ${isDeadEnd(node) ? words.because : '—'} ${quoted(gist, columns)}` : ''}`
+  const texts = [node.reason, node.digest, node.summary].flatMap(text => (text ? [quoted(text, columns)] : [])).join(' — ')
+  return `${nodeLine(words, node, columns)}${texts && ` ${isDeadEnd(node) ? words.because : '—'} ${texts}`}`
 }
 
 export const pathLine = (path: readonly ResearchNode[]): string => path.slice(-12).map(node => `${node.id} ${quoted(node.title, 60)}`).join(' › ')

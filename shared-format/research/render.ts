@@ -43,7 +43,7 @@ export function citationsOf(context: RenderContext, { sources }: ResearchNode): 
   }).slice(0, CITATIONS)
 }
 
-const markOf = (node: ResearchNode): string => KIND_MARKS[isDeadEnd(node) ? 'dead_end' : node.kind]
+const markOf = (node: ResearchNode): string => (isDeadEnd(node) ? KIND_MARKS.dead_end : node.kind === 'dead_end' ? '🔁' : KIND_MARKS[node.kind])
 
 export function planResearch(context: RenderContext, words: ResearchWords, { rows, edges }: Published): CanvasPlan {
   const plan: CanvasPlan = { cards: [], edges: [] }
@@ -63,8 +63,9 @@ export function planResearch(context: RenderContext, words: ResearchWords, { row
       ref: source && context.findBranch(source.session) && source,
     })
   }
-  // Colour is kept for the typed edges.
-  for (const edge of plan.edges) delete edge.color
+  // Colour is kept for the typed edges, and one of those between a parent and its child takes the place of the plain one.
+  const typed = new Set(edges.flatMap(({ from, to }) => [cardId(from) + cardId(to), cardId(to) + cardId(from)]))
+  plan.edges = plan.edges.filter(({ fromNode, toNode }) => !typed.has(fromNode + toNode)).map(edge => ({ ...edge, color: undefined }))
   const places = new Map(rows.map(({ node, depth }) => [node.id, depth]))
   for (const { id, from, to, kind } of edges) {
     const step = Math.sign((places.get(to) ?? 0) - (places.get(from) ?? 0))

@@ -40,7 +40,7 @@ export function Card({ language, node }: { language: Language; node: ResearchNod
     <div className="grove-research-card" data-tint={tintOf(node)} data-live={isLive(node)}>
       <Kicker language={language} node={node} />
       <div className="grove-research-words">
-        <p data-lines={gist ? 2 : 4}>{node.title}</p>
+        <p>{node.title}</p>
         {gist && <p className="grove-muted">{gist}</p>}
       </div>
     </div>

@@ -53,14 +53,14 @@ export function NodeDetails(props: DetailsProps): ReactNode {
 
   function sourceRow(source: Source): ReactNode {
     const { session, turn } = source
-    const title = tree.sessions.find(({ id }) => id === session)?.title
+    const { title, startedIn } = tree.sessions.find(({ id }) => id === session) ?? {}
     return (
       <li key={`${session} ${turn}`} className="grove-line">
         <button type="button" className="grove-row" disabled={!title} onClick={() => host.openSession(session, turn)}>
           <span className="grove-clip">{title ?? words.goneConversation}</span>
           {turn !== undefined && <span className="grove-research-turn">{words.turn(turn)}</span>}
         </button>
-        {title && <IconButton icon={GitFork} label={words.fork} onClick={() => onFork(source)} />}
+        {title && <IconButton icon={GitFork} label={words.fork} onClick={() => onFork(startedIn ?? source)} />}
       </li>
     )
   }

@@ -24,10 +24,12 @@ export function History({ host, workspace, id, automatic, revision, onUndo }: Hi
   if (entries?.length === 0) return <p className="grove-hint">{words.noHistory}</p>
   return (
     <ul className="grove-research-history" aria-label={words.history}>
-      {entries?.map(({ seq, at, by, actor, action, subject, title, changes, undone }) => (
+      {entries?.map(({ seq, at, by, actor, action, title, changes, undone }) => (
         <li key={seq} data-undone={undone}>
           <div className="grove-spacer">
-            <p className="grove-clip" title={title}><b>{names.actions[action]}</b> {subject !== id && action !== 'import' && title}</p>
+            <p className="grove-clip" title={title}>
+              <span className="grove-badge" data-kind={by === 'user' ? 'accent' : undefined}>{names.actions[action]}</span> {!id && action !== 'import' && title}
+            </p>
             <p className="grove-hint">{joined(names.authors[by], actor, dateAndTime(at), changes > 1 && words.changes(changes), undone && words.undone)}</p>
           </div>
           {!undone && <IconButton icon={Undo2} label={words.undo} onClick={() => onUndo(seq)} />}

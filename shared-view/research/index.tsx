@@ -69,6 +69,7 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
 
   function select(id: string | undefined): void {
     setSelected(id)
+    setCentre(undefined)
     if (id) setHistory(undefined)
   }
 
@@ -100,9 +101,10 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
     if (shape.rows.length > 0) {
       const start = shape.rows.findLast(row => row.node.sources.some(({ session }) => session === sessionId))?.node.id
       return (
+        // Other filters make another picture, which is fitted afresh.
         <ResearchMap
-          language={language} shape={shape} edges={tree.edges} context={context} matches={matches} revealed={revealed}
-          selected={selected} start={pathTo(nodes, start)[0]?.id} centre={centre} onSelect={select} onOpen={open}
+          key={[filters.mode, filters.session, ...filters.kinds, ...filters.statuses].join()} {...{ language, shape, context, matches, revealed, selected }}
+          edges={tree.edges} start={pathTo(nodes, start)[0]?.id} centre={centre} onSelect={select} onOpen={open}
         />
       )
     }
@@ -146,7 +148,7 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
         <FilterPanel language={language} filters={filters} sessions={tree.sessions} hasCurrent={sessionId !== undefined} onChange={setFilters} />
         <IconButton icon={Plus} label={words.dialogs.add} onClick={() => setEditing({ action: 'add' })} />
         <IconButton icon={HistoryIcon} label={words.history} aria-pressed={history !== undefined} onClick={() => setHistory(history ? undefined : { automatic: false })} />
-        {tree.importable && shape.rows.length > 0 && <IconButton icon={Import} label={words.import} disabled={task.busy} onClick={importTree} />}
+        {tree.importable && <IconButton icon={Import} label={words.import} disabled={task.busy} onClick={importTree} />}
       </div>
       {failure !== undefined && (
         <div className="grove-banner">

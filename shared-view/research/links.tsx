@@ -10,20 +10,23 @@ export interface DrawnLink {
   to: Box
 }
 
-/** How far from a card the curve keeps its direction. It stays clear of the tree's own edges, which run midway between two rows. */
-const REACH = 34
+/** How far under a row an edge within it runs: clear of the tree's own edges, which take the middle of the gap. */
+const DROP = 18
+const BEND = 40
 
 function Arrow({ kind, label, from, to }: DrawnLink): ReactNode {
   const leaves = to.y < from.y ? -1 : 1
   const arrives = to.y > from.y ? -1 : 1
   const side = Math.sign(to.x - from.x)
-  const [x1, y1] = [from.x + from.width * (side < 0 ? 0.22 : 0.78), leaves < 0 ? from.y : from.y + from.height]
-  const [x2, y2] = [to.x + to.width * (side > 0 ? 0.3 : side < 0 ? 0.7 : 0.78), arrives < 0 ? to.y - 2 : to.y + to.height + 2]
-  const reach = from.y === to.y ? REACH : 1.6 * REACH
+  const [x1, y1] = [from.x + from.width * (side === 0 ? 0.66 : 0.5 + side * 0.4), leaves < 0 ? from.y : from.y + from.height]
+  const [x2, y2] = [to.x + to.width * (side === 0 ? 0.66 : 0.5 - side * 0.44), arrives < 0 ? to.y - 2 : to.y + to.height + 2]
+  const between = from.y === to.y
+    ? `v${DROP - 8}q0 8 ${side * 8} 8H${x2 - side * 8}q${side * 8} 0 ${side * 8} -8`
+    : `C${x1} ${y1 + leaves * BEND} ${x2} ${y2 + arrives * BEND} ${x2} ${y2 + arrives * 8}`
   return (
     <g data-kind={kind}>
-      <path strokeDasharray="5 4" d={`M${x1} ${y1}C${x1} ${y1 + leaves * reach} ${x2} ${y2 + arrives * reach} ${x2} ${y2}`} />
-      <path d={`M${x2 - 4.5} ${y2 + arrives * 7}L${x2} ${y2}l4.5 ${arrives * 7}`} />
+      <path strokeDasharray="5 4" d={`M${x1} ${y1}${between}V${y2}`} />
+      <path d={`M${x2 - 4} ${y2 + arrives * 6}L${x2} ${y2}l4 ${arrives * 6}`} />
       <text x={x1 + (side > 0 ? -7 : 7)} y={y1 + leaves * 12 + 4} textAnchor={side > 0 ? 'end' : 'start'}>{label}</text>
     </g>
   )

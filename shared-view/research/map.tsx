@@ -11,7 +11,7 @@ import { type Placed, tidy, type TidyNode } from '../surface/tidy.ts'
 import { Card } from './card.tsx'
 import { Links } from './links.tsx'
 
-const SIZES = { direction: 'down', width: 228, height: 104, depthGap: 60, laneGap: 20 } as const
+const SIZES = { direction: 'down', width: 228, height: 88, depthGap: 60, laneGap: 20 } as const
 /** A node with more children than this starts folded. */
 const WIDEST = 24
 

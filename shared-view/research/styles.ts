@@ -17,9 +17,8 @@ export const researchCss = `
 .grove-research-kicker { display: flex; flex: none; align-items: center; gap: 5px; height: 18px; font-size: 11px; white-space: nowrap; }
 .grove-research-kicker > svg { color: var(--hue); }
 .grove-research-id { margin-left: auto; color: var(--grove-muted); font-variant-numeric: tabular-nums; }
-.grove-research-words > p { display: -webkit-box; overflow: hidden; font-size: 12px; line-height: 16px; overflow-wrap: anywhere; -webkit-box-orient: vertical; -webkit-line-clamp: 2; }
-.grove-research-words > :first-child { margin-bottom: 2px; font-size: 13px; font-weight: 500; line-height: 17px; }
-.grove-research-words > [data-lines="4"] { -webkit-line-clamp: 4; }
+.grove-research-words { display: -webkit-box; flex: none; overflow: hidden; font-size: 12px; line-height: 17px; overflow-wrap: anywhere; -webkit-box-orient: vertical; -webkit-line-clamp: 3; }
+.grove-research-words > :first-child { font-size: 13px; font-weight: 500; }
 .grove-research-links { position: absolute; z-index: -1; top: -1px; left: -1px; width: 1px; height: 1px; overflow: visible; pointer-events: none; }
 .grove-research-links path { fill: none; stroke: var(--hue); stroke-width: 1.4; stroke-linecap: round; stroke-linejoin: round; }
 .grove-research-links text { fill: currentColor; stroke: var(--grove-canvas); stroke-width: 4; font-size: 11px; paint-order: stroke; }
@@ -30,7 +29,6 @@ export const researchCss = `
 .grove-research-turn { flex: none; color: var(--grove-muted); font-size: 12px; }
 .grove-research-history > li { display: flex; align-items: center; gap: 6px; margin-right: -6px; padding: 3px 0; }
 .grove-research-history .grove-spacer { min-width: 0; }
-.grove-research-history b { font-weight: 500; }
 .grove-research-history > [data-undone=true] .grove-clip { color: var(--grove-muted); text-decoration: line-through; }
 .grove-research-filters { display: grid; gap: 12px; width: min(330px, 80cqw); padding: 8px; }
 .grove-research-checks { display: grid; grid-template-columns: repeat(auto-fill, minmax(94px, 1fr)); gap: 4px 8px; }

@@ -59,13 +59,14 @@ test('the user’s verdict and a model’s record both outrank extraction', asyn
   expect(await read(log, { action: 'overview' })).not.toContain('cookie')
 })
 
-test('a subagent works under its parent’s goal', async () => {
+test('a subagent works under its parent’s goal, and is forked at the turn that started it', async () => {
   const { logs, tree } = await startGrove()
   const turn = logs.create().begin('Work out why users get logged out.')
-  turn.subagent({ label: 'Check', prompt: 'Read the balancer settings.' })
-  turn.finish('Done.')
+  const child = turn.subagent({ label: 'Check', prompt: 'Read the balancer settings.' })
+  const parent = turn.finish('Done.')
   await stepsAre(tree, 2)
   expect((await tree()).nodes.filter(({ parentId }) => !parentId).map(({ title }) => title)).toEqual(['Work out why users get logged out'])
+  expect((await tree()).sessions.find(({ id }) => id === child.id).startedIn).toEqual({ session: parent.id, turn: 1 })
 })
 
 test('a restart reads no turn again and brings back nothing that was undone', async () => {

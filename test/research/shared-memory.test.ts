@@ -7,7 +7,7 @@ import { createDsh, type Dsh } from '../harness/dsh.ts'
 import { groveFetch, nameVault, readVault } from '../harness/grove.ts'
 import { call } from '../harness/model.ts'
 import { packedPlugin } from '../harness/pack.ts'
-import { scratch } from '../harness/paths.ts'
+import { scratch, writeFiles } from '../harness/paths.ts'
 import { openPictures } from '../harness/pictures.ts'
 import { until } from '../harness/until.ts'
 import { button, card, openDsh } from '../tab/world.ts'
@@ -38,6 +38,8 @@ const lastResult = (id: string): string => lastRequest(id).messages.findLast(({ 
 const briefsIn = (id: string) => lastRequest(id).messages.filter(({ role, text }) => role === 'user' && text.includes('research tree. Quoted text'))
 const tree = async () => (await groveFetch(dsh, `research?workspace=${encodeURIComponent(app)}`)).json()
 const node = async (title: string) => (await tree()).nodes.find(node => node.title.includes(title))
+const vaultFile = (name: string, text: string) => until(() => [readVault(vault)[`DSH/shop/shop - ${name}`]].find(file => file.includes(text)))
+const countCards = () => page.getByRole('tree', { name: 'Research tree' }).getByRole('treeitem').count()
 const details = () => page.getByRole('region', { name: 'Node details' })
 const dialog = () => page.locator('dialog.grove-dialog')
 
@@ -105,13 +107,22 @@ test('one conversation records a dead end, and a sibling and a subagent are warn
   expect([main, sibling, subagent].flatMap(briefsIn)).toEqual([])
 })
 
+test('the vault draws it', async () => {
+  const drawing = await openPictures()
+  const canvas = await drawing.canvas(await vaultFile('Research.canvas', 'never full'), { width: 1500, height: 560 })
+  const outline = await drawing.outline(await vaultFile('Research outline.md', 'never full'))
+  if (pictures) await canvas.screenshot(join(pictures, 'research-canvas.png'))
+  await drawing.close()
+  expect(canvas.cards).toHaveLength(7)
+  expect(JSON.stringify(outline.root)).toContain('Raise the connection pool to 50')
+})
+
 test('the user reopens it in the view, and the model reads the correction', async () => {
   page = await openDsh(browser, dsh, main, errors, { viewport: { width: 1680, height: 940 } })
   await page.getByRole('tab', { name: 'Grove' }).click()
   await button(page, 'Research').click()
   await card(page, /Raise the connection pool/).click()
   await details().getByText('Added').waitFor()
-  if (pictures) await page.screenshot({ path: join(pictures, 'research-view.png') })
   expect(await violations(page, '.grove-research')).toEqual([])
   await act(/Raise the connection pool/, 'Reopen', () => dialog().getByLabel('Reason').fill('That ran against staging, which has no load.'))
   await card(page, /Reopened/).waitFor()
@@ -134,7 +145,6 @@ test('the user accepts, rejects, edits, moves, links, closes, undoes and forks',
   await act(/Prices are copied/, 'Link', async () => {
     await dialog().getByLabel('Relation').selectOption('refines')
     await dialog().getByLabel(/One query runs/).check()
-    if (pictures) await page.screenshot({ path: join(pictures, 'link.png') })
   })
   await button(page, 'Fit to screen (f)').click()
   await act(/The tax service/, 'Close as…', async () => {
@@ -147,16 +157,29 @@ test('the user accepts, rejects, edits, moves, links, closes, undoes and forks',
   ])
   expect((await tree()).edges).toContainEqual(expect.objectContaining({ from: prices.id, to: 'n3', kind: 'refines' }))
 
+  await button(page, 'History').click()
+  await button(page.getByRole('listitem').filter({ hasText: 'Rejected' }), 'Undo').click()
+  await button(page, '1 suggestion').waitFor()
+  await button(page, 'History').click()
+  await card(page, /Raise the connection pool/).click()
+  await details().getByText('Added').waitFor()
+  if (pictures) await page.locator('.grove-view').screenshot({ path: join(pictures, 'research-view.png') })
+
   await button(details(), 'Fork from this turn').click()
   await dialog().getByRole('checkbox').first().uncheck()
   await button(dialog(), 'Fork').click()
   await until(async () => (await dsh.sessions()).filter(({ parentSessionId, origin }) => parentSessionId === main && origin !== 'subagent').length === 2)
+})
 
-  await button(page, 'History').click()
-  await button(page.getByRole('listitem').filter({ hasText: 'Rejected' }), 'Undo').click()
-  await button(page, '1 suggestion').waitFor()
-  if (pictures) await page.screenshot({ path: join(pictures, 'history.png') })
-  await button(page, 'History').click()
+test('an edit made over a newer version warns first, and keeps what was typed', async () => {
+  await card(page, /Where does the time go/).click()
+  await button(details(), 'Edit').click()
+  await dialog().getByLabel('Title').fill('Where do the four seconds go?')
+  await dsh.say(sibling, 'Note that.', record({ action: 'update', id: 'n2', summary: 'Only large carts are slow.' }), 'Noted.')
+  await button(dialog(), 'Save').click()
+  await dialog().getByText('Only large carts are slow.').waitFor()
+  await button(dialog(), 'Save').click()
+  expect(await until(() => node('four seconds go'))).toMatchObject({ summary: 'Only large carts are slow.' })
 })
 
 test('search and filters narrow the tree, and the choices are remembered', async () => {
@@ -166,27 +189,24 @@ test('search and filters narrow the tree, and the choices are remembered', async
   await button(page, 'Full').click()
   await button(page, 'Filters').click()
   await page.getByRole('combobox', { name: 'Conversation' }).selectOption({ label: 'Second opinion' })
-  await until(async () => (await page.getByRole('treeitem').count()) === 3)
+  await until(async () => await countCards() === 4)
   await page.getByRole('combobox', { name: 'Conversation' }).selectOption('')
   await page.getByLabel('Hypothesis', { exact: true }).check()
   await page.getByLabel('Done', { exact: true }).check()
-  if (pictures) await page.screenshot({ path: join(pictures, 'filters.png') })
   await page.reload()
   await page.getByRole('tab', { name: 'Grove' }).click()
   await card(page, /The tax service/).waitFor()
-  expect([await page.getByRole('treeitem').count(), await button(page, 'Full').getAttribute('aria-pressed'), errors]).toEqual([3, 'true', []])
+  expect([await countCards(), await button(page, 'Full').getAttribute('aria-pressed'), errors]).toEqual([3, 'true', []])
 })
 
-test('the vault has the tree as the user left it', async () => {
-  const canvas = await until(() => Object.entries(readVault(vault)).find(([path, text]) => path.endsWith('Research.canvas') && text.includes('1% of the time'))[1])
-  const drawing = await openPictures()
-  const picture = await drawing.canvas(canvas, { width: 1500, height: 860 })
-  if (pictures) await picture.screenshot(join(pictures, 'research-canvas.png'))
-  const outline = await drawing.outline(readVault(vault)['DSH/shop/shop - Research outline.md'])
-  if (pictures) await outline.screenshot(join(pictures, 'outline.png'))
-  await drawing.close()
-  expect(picture.cards).toHaveLength(8)
-  expect(JSON.stringify(outline.root)).toContain('Prices are copied for each request')
+test('the user imports explore_tree’s graph, and the vault follows every change', async () => {
+  const nodes = { n1: { id: 'n1', kind: 'note', status: 'open', title: 'From before Grove', origin: 'user' } }
+  writeFiles(app, { '.explore-tree/graph.json': JSON.stringify({ version: 2, nodes }) })
+  await button(page, 'Trunk').click()
+  await button(page, 'Import from explore_tree').click()
+  for (const name of ['Research.canvas', 'Research outline.md']) {
+    expect(await vaultFile(name, 'From before Grove')).toMatch(/It takes 1% of the time[^]*Prices are copied/)
+  }
 })
 
 test('the brief comes only when turned on, and again only after a change', async () => {
@@ -220,6 +240,7 @@ test('model extraction makes one call for a new turn once it is on, and its idea
   const isExtraction = ({ prompt }) => prompt.startsWith('You keep the notebook')
   const long = 'The image resizer runs inline and holds the request. '.repeat(5)
   await dsh.say(main, 'Before it is on.', long)
+  // This returns once Grove has read that turn.
   await groveFetch(dsh, 'note', { method: 'POST', body: JSON.stringify({ sessionId: main, text: '' }) })
   await switchTo({ modelExtraction: true }, id => briefsIn(id).length === 0)
   dsh.model.on('You keep the notebook', '```json\n[{"kind":"hypothesis","title":"Inline resizing blocks checkout"},{"kind":"rumour","title":"x"}]\n```')

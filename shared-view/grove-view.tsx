@@ -57,7 +57,6 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
   const research = useQuery(call, 'research/history', offered.includes('research') ? { workspace: '', limit: 0 } : undefined)
   const views = offered.filter(name => name !== 'research' || codeOf(research.error) !== 'research-off')
   const view = views.includes(wantedView) ? wantedView : views[0] ?? 'tree'
-  const archived = archivedPref === 'shown'
   const liveForest = useForest(call, view === 'forest' || !followed.tree ? (workspace === undefined ? { sessionId } : { workspace, sessionId }) : undefined)
   const forest = liveForest.value
   const treeKey = followed.tree ?? forest?.trees[0]?.id
@@ -66,6 +65,9 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
   const error = view === 'forest' ? liveForest.error : liveTree.error ?? liveForest.error
   const branch = tree && (indexOf(tree).branch(followed.branch ?? '') ?? tree.branches[0])
 
+  const search = useSearch(host, goToHit)
+  // A match in an archived branch has to be somewhere to be shown.
+  const archived = archivedPref === 'shown' || search.query !== ''
   const graph = useMemo(() => {
     const filter = { current: sessionId, archived }
     return view === 'forest' ? forest && forestGraph(forest.trees, filter) : tree && treeGraph(tree, filter)
@@ -81,7 +83,10 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
     if (!embedded && views.length > 1) setLastView(next)
   }
 
-  const follow = (id: string): void => setFollowed({ branch: id, tree: tree && hasBranch(tree, id) ? treeKey : id })
+  function follow(id: string): void {
+    const home = forest?.trees.find(card => hasBranch(card, id))
+    setFollowed({ branch: id, tree: tree && hasBranch(tree, id) ? treeKey : home?.id ?? id })
+  }
 
   function select(place: Place | undefined, extend = false): void {
     const before = picked.length > 0 || !selected ? picked : [selected.sessionId]
@@ -98,13 +103,13 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
     select(undefined)
   }
 
-  const search = useSearch(host, (hit: SearchHit) => {
+  function goToHit(hit: SearchHit): void {
     const place = { sessionId: hit.sessionId, turn: hit.turn }
     if (view === 'forest' && !branches.has(hit.sessionId)) show('tree')
     if (view !== 'outline') select(place)
     follow(hit.sessionId)
     setCentre(place)
-  })
+  }
 
   function main(): ReactNode {
     if (forest?.trees.length === 0 || graph?.roots.length === 0) return <Empty>{words.nothingYet}</Empty>
@@ -139,9 +144,9 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
         <span className="grove-spacer" />
         {!embedded && view !== 'research' && <SearchBox language={language} search={search} />}
         {view !== 'research' && (
-          <IconButton icon={Archive} label={words.showArchived} aria-pressed={archived} onClick={() => setArchivedPref(archived ? 'hidden' : 'shown')} />
+          <IconButton icon={Archive} label={words.showArchived} aria-pressed={archived} disabled={search.query !== ''} onClick={() => setArchivedPref(archived ? 'hidden' : 'shown')} />
         )}
-        {typeof toolbar === 'function' ? toolbar({ view, sessionId: (view === 'outline' ? branch?.id : selected?.sessionId) ?? treeKey }) : toolbar}
+        {typeof toolbar === 'function' ? toolbar({ view, sessionId: branches.has(followed.branch ?? '') ? followed.branch : treeKey }) : toolbar}
       </div>
       {error !== undefined && <div className="grove-banner"><Notice kind="error">{messageOf(error, language)}</Notice></div>}
       <div className="grove-panes">

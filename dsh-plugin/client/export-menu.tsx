@@ -40,7 +40,7 @@ function Exports({ host, sessionId, view, close }: MenuProps & { close: () => vo
   const { call, language } = host
   const words = tabWords[language]
   const [scope, setScope] = useState<(typeof SCOPES)[number]>(view === 'forest' ? 'workspace' : view === 'outline' ? 'conversation' : 'tree')
-  const [level, setLevel] = usePref(host, 'level', LEVELS)
+  const [level, setLevel] = usePref(host, 'export-level', LEVELS)
   const files = useQuery(call, 'vault/files', { sessionId }).value
   const panel = useRef<HTMLDivElement>(null)
   const task = useTask()

@@ -9,6 +9,7 @@ export const pageCss = `
   --grove-font: var(--dsw-font-family, system-ui, sans-serif); --grove-mono: var(--ds-font-family-code, monospace);
 }
 body[data-ds-dark-theme] .grove { --grove-muted: var(--dsw-alias-label-tertiary); }
+body[data-ds-dark-theme] .grove-segments [aria-pressed=true] { background: var(--dsw-alias-interactive-bg-active); box-shadow: none; }
 .grove.grove-dialog::backdrop { background: var(--dsw-alias-bg-mask-1, #0006); backdrop-filter: var(--dsw-mask-blur); }
 .grove-tab { display: flex; flex-direction: column; height: 100%; min-height: 0; padding-bottom: calc(var(--dsh-composer-height, 126px) + 12px); }
 .grove-tab > .grove-view { flex: 1; height: auto; border-bottom: 1px solid var(--grove-border); }

@@ -18,6 +18,6 @@ const DIALOGS: { [Kind in Action['kind']]: (props: ActionProps<Kind>) => ReactNo
 }
 
 export function ActionDialog<Kind extends Action['kind']>(props: ActionProps<Kind>): ReactNode {
-  const Chosen: (props: ActionProps<Kind>) => ReactNode = DIALOGS[props.action.kind as Kind]
+  const Chosen: (props: ActionProps<Kind>) => ReactNode = DIALOGS[props.action.kind]
   return <Chosen key={JSON.stringify(props.action)} {...props} />
 }

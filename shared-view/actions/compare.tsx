@@ -30,7 +30,7 @@ function Table({ branches, language }: { branches: ComparedBranch[]; language: L
   const columns = branches.map(branch => factsOf(branch, language))
   return (
     <div className="grove-table" tabIndex={0}>
-      <table>
+      <table style={{ minWidth: 90 + 150 * branches.length }}>
         <thead><tr><td />{branches.map(branch => <th key={branch.sessionId} scope="col">{titleOf(fileWords[language], branch)}</th>)}</tr></thead>
         <tbody>
           {columns[0]?.map(([label], row) => (

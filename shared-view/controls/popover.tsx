@@ -11,7 +11,9 @@ export function Popover({ label, icon, children }: { label: string; icon?: Lucid
   useEffect(() => {
     const page = anchor.current?.ownerDocument
     if (!open || !page) return
-    const outside = (event: Event): void => setOpen(anchor.current?.contains(event.target as Node) ?? false)
+    const outside = (event: Event): void => {
+      if (!anchor.current?.contains(event.target as Node)) setOpen(false)
+    }
     page.addEventListener('pointerdown', outside, true)
     page.addEventListener('focusin', outside)
     return () => {

@@ -22,7 +22,8 @@ const COLOURS = ['canvas', 'card', 'edge', 'text', 'muted', 'accent', 'success']
 type Palette = Record<(typeof COLOURS)[number], string>
 
 const MARGIN = 56
-const FONT = 'system-ui, -apple-system, Segoe UI, PingFang SC, Microsoft YaHei, sans-serif'
+// Lines are cut by columns, so the font's widths have to be much the same wherever the picture is opened.
+const FONT = 'Helvetica, Arial, PingFang SC, Microsoft YaHei, sans-serif'
 // Browsers give an empty picture for a canvas past these.
 const MAX_SIDE = 16_000
 const MAX_PIXELS = 64_000_000
@@ -33,7 +34,7 @@ const xml = (text: string): string => printable(text).replace(/[&<>"]/g, charact
 function twoLines(text: string, columns: number): [string, string] {
   const first = fit(text, columns, false)
   if (first === text) return [text, '']
-  const space = first.lastIndexOf(' ')
+  const space = text.lastIndexOf(' ', first.length - 1)
   const end = space > first.length / 2 ? space : first.length - 1
   return [text.slice(0, end), fit(text.slice(end).trim(), columns, false)]
 }

@@ -33,7 +33,7 @@ export const controlsCss = `
 .grove .grove-row { display: flex; justify-content: flex-start; width: 100%; min-width: 0; height: auto; min-height: 28px; padding: 4px 8px; border-radius: 7px; text-align: start; white-space: normal; }
 .grove-segments { display: inline-flex; flex: none; padding: 2px; border-radius: var(--grove-button-radius); background: var(--grove-hover); }
 .grove .grove-segments button { flex: auto; height: 26px; padding: 0 12px; border-radius: var(--grove-button-radius); color: var(--grove-muted); white-space: nowrap; }
-.grove .grove-segments [aria-pressed=true] { background: var(--grove-card); box-shadow: 0 1px 2px #0000001f; color: var(--grove-text); font-weight: 500; }
+.grove .grove-segments [aria-pressed=true] { background: var(--grove-card); box-shadow: 0 0 0 1px var(--grove-border); color: var(--grove-text); font-weight: 500; }
 .grove .grove-input {
   width: 100%; min-width: 0; min-height: 32px; padding: 5px 10px; border: 1px solid var(--grove-border); border-radius: var(--grove-radius);
   background-color: var(--grove-card); box-shadow: none; color: inherit; font: inherit; text-overflow: ellipsis;

@@ -12,7 +12,6 @@ export const panesCss = `
 .grove .grove-hits .grove-row { flex-direction: column; align-items: stretch; gap: 0; }
 .grove .grove-hits [aria-current=true] { background: var(--grove-hover); }
 .grove-hits mark { border-radius: 2px; background: color-mix(in srgb, var(--grove-warning) 30%, transparent); color: inherit; }
-.grove-snippet { overflow-wrap: anywhere; }
 .grove-card { display: flex; flex-direction: column; gap: 2px; height: 100%; padding: 8px 11px 7px; overflow: hidden; border-radius: inherit; }
 .grove-card[data-heads=true] { background: color-mix(in srgb, var(--grove-muted) 9%, transparent); }
 [data-tone=accent] > .grove-card[data-heads=true] { background: color-mix(in srgb, var(--grove-accent) 10%, transparent); }
@@ -20,7 +19,8 @@ export const panesCss = `
 .grove-card-title { font-weight: 500; line-height: 20px; }
 .grove-card-title:has(svg) { font-weight: 600; }
 .grove-card-title > svg { color: var(--grove-accent); }
-.grove-card-text, .grove-details h2 { display: -webkit-box; overflow: hidden; overflow-wrap: anywhere; -webkit-box-orient: vertical; -webkit-line-clamp: 2; }
+.grove-card-text, .grove-snippet, .grove-details h2 { display: -webkit-box; overflow: hidden; overflow-wrap: anywhere; -webkit-box-orient: vertical; -webkit-line-clamp: 2; }
+.grove-snippet { font-size: 12px; -webkit-line-clamp: 3; }
 .grove-card-text { color: var(--grove-muted); font-size: 12px; line-height: 16px; }
 .grove-card-text[data-note=true] { color: var(--grove-text); }
 .grove-card-text > svg { margin: 0 4px -2px 0; color: var(--grove-warning); }
@@ -70,15 +70,18 @@ export const panesCss = `
 .grove .grove-route select + select { width: 40%; }
 .grove-working { display: grid; grid-template-columns: 1fr auto; align-items: center; gap: 14px; }
 .grove-table { overflow: auto; }
-.grove-table table { width: 100%; min-width: 520px; border-collapse: collapse; table-layout: fixed; }
+.grove-table table { width: 100%; border-collapse: collapse; table-layout: fixed; }
 .grove-table :is(th, td) { padding: 6px 10px; border-bottom: 1px solid var(--grove-border); overflow-wrap: anywhere; text-align: start; vertical-align: top; }
 .grove .grove-table ul { padding-left: 16px; list-style: disc; }
 .grove-table thead th { font-weight: 600; }
-.grove-table tr > :first-child { width: 132px; padding-left: 0; color: var(--grove-muted); font-weight: 400; }
+.grove-table tr > :first-child { width: min(132px, 20vw); padding-left: 0; color: var(--grove-muted); font-weight: 400; }
 @container grove (max-width: 700px) {
   .grove-panes { flex-direction: column; }
   .grove-toolbar > .grove-spacer { display: none; }
-  .grove-search { max-width: none; }
+  .grove-search { flex-basis: 170px; max-width: none; }
+  .grove-toolbar { position: relative; }
+  .grove-toolbar > .grove-anchor { position: static; }
+  .grove-toolbar .grove-popover { top: 100%; right: 8px; }
   .grove-hits { width: auto; max-height: 28%; border-right: 0; border-bottom: 1px solid var(--grove-border); }
   .grove-details { width: auto; max-height: 50%; border-top: 1px solid var(--grove-border); border-left: 0; }
 }

@@ -10,6 +10,7 @@ export const surfaceCss = `
 .grove-edge[data-tone=accent] { stroke: var(--grove-accent); }
 .grove-edge[data-tone=faded] { stroke: var(--grove-border); }
 .grove-edge[data-tone=link] { stroke: var(--grove-success); stroke-dasharray: 7 4; }
+.grove-edges[data-far=false] .grove-boxes { opacity: .15; }
 .grove-boxes { fill: var(--grove-edge); }
 .grove-boxes[data-tone=accent] { fill: var(--grove-accent); }
 .grove-boxes[data-tone=match] { fill: var(--grove-warning); }

@@ -1,12 +1,14 @@
 import { Maximize, Minus, Plus } from 'lucide-react'
-import { type KeyboardEvent, type MouseEvent, type ReactNode, startTransition, useId, useLayoutEffect, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useMemo } from 'react'
 import type { Language } from '../../shared-format/model.ts'
 import { viewWords } from '../../shared-format/words/view.ts'
 import { IconButton } from '../controls/button.tsx'
+import { CARD_SCALE, useCamera } from './camera.ts'
 import { EDGE_TONES, edgesOf, type Link, pathOf, type Tone } from './edges.ts'
+import { useGradually } from './gradually.ts'
 import { nodeAfterKey } from './keys.ts'
-import type { Box, Layout, Placed } from './tidy.ts'
-import { contains, createViewport, overlaps, type Viewport } from './viewport.ts'
+import type { Layout, Placed } from './tidy.ts'
+import { contains, overlaps } from './viewport.ts'
 
 export interface SurfaceProps<Data> {
   language: Language
@@ -31,9 +33,8 @@ export interface SurfaceProps<Data> {
   onFold?: (node: Placed<Data>) => void
 }
 
-/** Smaller than this, text cannot be read and cards are drawn as plain boxes. */
-const CARD_SCALE = 0.3
-const READABLE_SCALE = 0.8
+/** So few are drawn as cards at any scale. */
+const FEW = 80
 const ZOOM_STEP = 1.25
 const NO_LINKS: Link[] = []
 const plain = (): Tone => 'plain'
@@ -43,94 +44,27 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
   const { layout, links = NO_LINKS, toneOf = plain, selected, centre, embedded = false, onSelect, onOpen, onFold } = props
   const words = viewWords[props.language]
   const prefix = useId()
-  const frame = useRef<HTMLDivElement>(null)
-  const world = useRef<HTMLDivElement>(null)
-  const viewport = useRef<Viewport>()
-  const latest = useRef(props)
-  const shown = useRef<Layout<Data>>()
-  const centred = useRef<object>()
-  const [drawn, setDrawn] = useState<{ area: Box; scale: number }>()
-
-  useLayoutEffect(() => {
-    latest.current = props
-  })
-
-  useLayoutEffect(() => {
-    if (!frame.current || !world.current) return
-    const element = frame.current
-    let last: typeof drawn
-    const view = createViewport(element, world.current, embedded, redraw)
-    viewport.current = view
-
-    function redraw(): void {
-      const [seen, scale] = [view.visible(), view.scale()]
-      const sameDetail = last && scale < last.scale * 1.3 && scale < CARD_SCALE === last.scale < CARD_SCALE
-      if (last && sameDetail && contains(last.area, seen)) return
-      const area = { x: seen.x - seen.width / 4, y: seen.y - seen.height / 4, width: seen.width * 1.5, height: seen.height * 1.5 }
-      const [first, next] = [!last, { area, scale }]
-      last = next
-      if (first) setDrawn(next)
-      else startTransition(() => setDrawn(next))
-    }
-
-    // A pane that is mounted while hidden has no size to fit to until it is shown.
-    function resized(): void {
-      if (element.clientWidth === 0 || element.clientHeight === 0) return
-      const { layout, start, selected } = latest.current
-      const focus = layout.byId.get(selected ?? (last ? '' : start ?? ''))
-      const wasSeen = !last || (focus && overlaps(last.area, focus))
-      if (!last) view.fit(layout.bounds, READABLE_SCALE)
-      if (focus && wasSeen) view.reveal(focus)
-      redraw()
-    }
-
-    resized()
-    const observer = new ResizeObserver(resized)
-    observer.observe(element)
-    return () => {
-      observer.disconnect()
-      view.dispose()
-    }
-  }, [embedded])
-
-  useLayoutEffect(() => {
-    const [view, before] = [viewport.current, shown.current]
-    shown.current = layout
-    if (!view || !before || before === layout) return
-    const seen = view.visible()
-    const stayed = before.nodes.filter(node => overlaps(seen, node) && layout.byId.has(node.id))
-    const anchor = stayed.find(node => node.id === latest.current.selected) ?? stayed[0]
-    const moved = anchor && layout.byId.get(anchor.id)
-    if (moved) view.shift(moved.x - anchor.x, moved.y - anchor.y)
-    else if (!overlaps(seen, layout.bounds)) view.fit(layout.bounds, READABLE_SCALE)
-  }, [layout])
-
-  useLayoutEffect(() => {
-    const node = centre && layout.byId.get(centre.id)
-    if (!node || centred.current === centre) return
-    centred.current = centre
-    viewport.current?.centre(node, Math.max(READABLE_SCALE, viewport.current.scale()))
-  }, [centre, layout])
-
+  const { frame, world, viewport, drawn } = useCamera({ layout, start: props.start, selected, centre, embedded })
   const edges = useMemo(() => edgesOf(layout, links, toneOf), [layout, links, toneOf])
-  const far = drawn !== undefined && drawn.scale < CARD_SCALE
   const near = useMemo(() => (drawn ? layout.nodes.filter(node => overlaps(drawn.area, node)) : []), [layout, drawn])
+  const far = drawn !== undefined && drawn.scale < CARD_SCALE && near.length > FEW
+  const cards = useGradually(far ? [] : near, drawn?.area)
+  const boxed = cards.length < near.length
   const drawing = useMemo(() => {
     const nearEdges = drawn ? edges.filter(edge => overlaps(drawn.area, edge.box)) : []
     const boxes = (tone: Tone): string =>
       near.filter(node => toneOf(node) === tone).map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`).join('')
     return (
-      <svg className="grove-edges" aria-hidden="true" strokeWidth={Math.max(1.5, 0.8 / (drawn?.scale ?? 1))}>
+      <svg className="grove-edges" aria-hidden="true" data-far={far} strokeWidth={Math.max(1.5, 0.8 / (drawn?.scale ?? 1))}>
         {EDGE_TONES.map(tone => <path key={tone} className="grove-edge" data-tone={tone} d={pathOf(nearEdges, tone)} />)}
-        {far && (['faded', 'plain', 'accent', 'match'] as const).map(tone => <path key={tone} className="grove-boxes" data-tone={tone} d={boxes(tone)} />)}
+        {boxed && (['faded', 'plain', 'accent', 'match'] as const).map(tone => <path key={tone} className="grove-boxes" data-tone={tone} d={boxes(tone)} />)}
       </svg>
     )
-  }, [edges, near, drawn, far, toneOf])
+  }, [edges, near, drawn, far, boxed, toneOf])
 
   const active = layout.byId.get(selected ?? '')
   // The active descendant has to exist, and a tree needs at least one item.
   const always = active ?? layout.nodes[0]
-  const cards = far ? [] : [...near]
   if (always && !cards.includes(always)) cards.push(always)
   const domId = (node: Placed<Data>): string => `${prefix}${encodeURIComponent(node.id)}`
   const fit = (): void => viewport.current?.fit(layout.bounds)
@@ -156,7 +90,7 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
     event.currentTarget.ownerDocument.addEventListener('click', second => {
       if (second.detail !== 2) return
       second.stopPropagation()
-      latest.current.onOpen?.(node)
+      onOpen?.(node)
     }, { capture: true, once: true })
   }
 

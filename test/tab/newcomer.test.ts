@@ -187,7 +187,7 @@ test('a bring-back can be stopped, drafted and edited, and is sent once even whe
   await until(() => page.locator('.grove-edge[data-tone=link]').getAttribute('d'))
 })
 
-test('several prompts fan out, and a branch can be archived, brought out again and deleted', async () => {
+test('several prompts fan out, and a branch can be continued, summed up, cloned, archived and deleted', async () => {
   await pick(/^What are our options/)
   await button(details(), 'Ask').click()
   await dialog().getByRole('textbox').fill('Try a leaky bucket')
@@ -205,10 +205,19 @@ test('several prompts fan out, and a branch can be archived, brought out again a
   await node.click()
   await button(details(), 'More').click()
   await isClean()
-  for (const name of ['Where does this tree stand?', 'Clone', 'Regenerate files']) {
+  await button(details(), 'Ask').click()
+  await dialog().getByRole('textbox').fill('And with priorities?')
+  await dialog().locator('[type=submit]:enabled').waitFor()
+  await page.keyboard.press('Control+Enter')
+  await dsh.turnEnd(made.id, 4)
+  dsh.model.fallback = 'The token bucket is worth keeping.'
+  const outcomes = { 'Where does this tree stand?': 'is worth keeping.', 'Regenerate files': 'No file was missing', 'Clone': 'Created “' }
+  for (const [name, outcome] of Object.entries(outcomes)) {
     await button(details(), name).click()
     await dialog().locator('[type=submit]:enabled').waitFor()
     await isClean('dialog[open]')
+    await dialog().locator('[type=submit]').click()
+    await page.locator('dialog[open] .grove-text, .grove-toasts').getByText(outcome).waitFor()
     await page.keyboard.press('Escape')
   }
   async function confirm(name: string) {
@@ -304,7 +313,7 @@ test('a double-click opens a subagent, and a link lands far back in history', as
   expect(new URL(page.url()).hash).toBe('')
 })
 
-test('the button under a turn forks there, and /fork leaves an earlier prompt in the composer', async () => {
+test('the button under a turn forks there, and the tree or /fork leaves an earlier prompt in the composer', async () => {
   await page.evaluate(hash => location.hash = hash, `grove=${sliding}`)
   await heading('Sliding window instead')
   await button(page, 'Fork here with Grove').nth(2).click()
@@ -317,12 +326,17 @@ test('the button under a turn forks there, and /fork leaves an earlier prompt in
   await until(async () => await button(page, 'Fork here with Grove').count() === 3)
 
   const asked = dsh.model.requests.length
-  for (const prompt of ['What are our options for limiting each caller?', 'The API was down for half an hour last night. What happened?']) {
-    await page.locator('textarea').fill('/fork')
-    await page.keyboard.press('Enter')
-    await page.getByRole('option', { name: prompt }).click()
-    await until(async () => await page.locator('textarea').inputValue() === prompt)
-  }
+  const composed = (prompt: string) => until(async () => await page.locator('textarea').inputValue() === prompt)
+  await page.getByRole('tab', { name: 'Grove' }).click()
+  await button(page, 'Tree').click()
+  await pick(/^What are our options/)
+  await button(details(), 'Edit prompt').click()
+  await button(dialog(), 'Fork').click()
+  await composed('What are our options for limiting each caller?')
+  await page.locator('textarea').fill('/fork')
+  await page.keyboard.press('Enter')
+  await page.getByRole('option', { name: 'The API was down' }).click()
+  await composed('The API was down for half an hour last night. What happened?')
   expect(await button(page, 'Fork here with Grove').count()).toBe(0)
   expect(dsh.model.requests).toHaveLength(asked)
 })

@@ -11,6 +11,8 @@ export interface ViewFigures {
   firstPaintMs: number
   /** While panning, and zooming from the whole picture to single cards and back. */
   longestTaskMs: number
+  /** The same without time lost to other processes. */
+  longestTaskCpuMs: number
 }
 
 export const SHAPES: Shape[] = ['wide', 'deep', 'forest']
@@ -24,7 +26,7 @@ export async function openBig(browser: Browser, shape: Shape): Promise<{ page: P
   return { page, firstPaintMs: await page.evaluate<number>(`show('${shape}')`) }
 }
 
-export async function wander(page: Page): Promise<void> {
+async function wander(page: Page): Promise<void> {
   for (const zoom of [0, 8, 8, 8, 8, -8, -8, -8, -8]) {
     await page.mouse.move(1100, 700)
     await page.mouse.down()
@@ -41,23 +43,26 @@ export async function wander(page: Page): Promise<void> {
   for (let step = 0; step < 40; step++) await page.mouse.wheel(0, -25)
 }
 
-/** The browser reports only tasks over 50 ms, so a task's length is taken from how late a ticking timer runs. */
+interface TraceEvent { name: string, pid: number, tid: number, dur?: number, tdur?: number }
+
+async function measure(browser: Browser, shape: Shape): Promise<ViewFigures> {
+  const { page, firstPaintMs } = await openBig(browser, shape)
+  await browser.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] })
+  await wander(page)
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing())) as { traceEvents: TraceEvent[] }
+  await page.close()
+  const mainThread = traceEvents.find(({ name }) => name === 'EventDispatch')!
+  const tasks = traceEvents.filter(({ name, pid, tid }) => name === 'RunTask' && pid === mainThread.pid && tid === mainThread.tid)
+  const longest = (key: 'dur' | 'tdur'): number => tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000
+  return { shape, firstPaintMs, longestTaskMs: longest('dur'), longestTaskCpuMs: longest('tdur') }
+}
+
+/** One run of each shape. The targets are 300 ms and 50 ms. */
 export async function measureView(): Promise<ViewFigures[]> {
   const browser = await launchChromium()
   const figures: ViewFigures[] = []
   try {
-    for (const shape of SHAPES) {
-      const { page, firstPaintMs } = await openBig(browser, shape)
-      await page.getByRole('button', { name: 'Fit to screen' }).waitFor()
-      await page.evaluate(`{
-        window.longest = 0
-        let last = performance.now()
-        setInterval(() => { const now = performance.now(); longest = Math.max(longest, now - last); last = now })
-      }`)
-      await wander(page)
-      figures.push({ shape, firstPaintMs, longestTaskMs: await page.evaluate<number>('longest') })
-      await page.close()
-    }
+    for (const shape of SHAPES) figures.push(await measure(browser, shape))
   } finally {
     await browser.close()
   }

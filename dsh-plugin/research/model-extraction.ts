@@ -1,7 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { Liquid } from 'liquidjs'
 import { z } from 'zod'
 import { answerOf, promptsOf } from '../../shared-format/levels.ts'
 import type { Item, Turn } from '../../shared-format/model.ts'
@@ -11,9 +8,7 @@ import { LIMITS } from '../../shared-format/research/model.ts'
 import { plainLine } from '../../shared-format/safe-text/line.ts'
 import { clip, redact } from '../../shared-format/safe-text/redact.ts'
 import { researchWords } from '../../shared-format/words/research.ts'
-import template from '../../templates/research-ideas.liquid'
 import type { Host } from '../actions/host.ts'
-import { readText } from '../files.ts'
 import { fromJson } from '../logs/content.ts'
 import type { Session } from '../logs/summary.ts'
 import { causeOf } from '../problems.ts'
@@ -27,12 +22,6 @@ const MAX_TOKENS = 4000
 const TIMEOUT_MS = 60_000
 
 const Reply = z.array(z.object({ kind: z.enum(IDEA_KINDS), title: z.string().trim().min(1) }).optional().catch(undefined))
-
-function promptFor(override: string, turn: object): string {
-  const liquid = new Liquid({ templates: {}, strictVariables: true, renderLimit: 5000 })
-  const values = { turn: JSON.stringify(turn), kinds: IDEA_KINDS.join(', '), most: IDEAS_PER_TURN }
-  return String(liquid.parseAndRenderSync(existsSync(override) ? readText(override) : template, values))
-}
 
 function ideasOf(reply: string): Idea[] {
   const list = fromJson(Reply, reply.slice(reply.indexOf('['), reply.lastIndexOf(']') + 1))
@@ -57,7 +46,7 @@ export function modelExtraction({ grove, dsh }: Host): OnExtracted {
       reasoning: redact(reasoning).slice(-SENT_CHARS.reasoning),
       answer: redact(clip(answer, SENT_CHARS.answer)),
     }
-    const prompt = promptFor(join(grove.home.templates, 'research-ideas.liquid'), sent)
+    const prompt = grove.configuration().templates('research-ideas', { turn: JSON.stringify(sent), kinds: IDEA_KINDS.join(', '), most: IDEAS_PER_TURN })
     const reply = await dsh.callModel({ callId: randomUUID(), sessionId: id, prompt, inContext: false, maxTokens: MAX_TOKENS, timeoutMs: TIMEOUT_MS })
     if ('failure' in reply) throw new Error(reply.detail ?? reply.failure)
     if (!isOn()) return

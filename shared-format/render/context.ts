@@ -44,3 +44,12 @@ export function noteLink(context: RenderContext, branch: Branch, alias: string, 
   const { path, anchor } = notePath(context, branch, turn)
   return wikiLink(path, alias, anchor)
 }
+
+/** A Markdown link, because Markmap shows wikilinks as they are typed. */
+export function linkFrom(outline: string | undefined, { path, anchor }: ReturnType<typeof notePath>): string {
+  if (!outline || !path) return ''
+  const [from, to] = [outline.split('/').slice(0, -1), path.split('/')]
+  while (from.length > 0 && from[0] === to[0]) for (const folders of [from, to]) folders.shift()
+  const relative = [...from.map(() => '..'), ...to].join('/')
+  return ` [↗](${relative.replace(/[ %()<>&]/g, character => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)}${anchor})`
+}

@@ -7,7 +7,7 @@ import { stateOf } from '../stats.ts'
 import { indexOf } from '../tree.ts'
 import type { FileWords } from '../words/files.ts'
 import { remarksAt } from './annotations.ts'
-import { fileId, notePath, type RenderContext } from './context.ts'
+import { fileId, linkFrom, notePath, type RenderContext } from './context.ts'
 import { joined, markOf, pointPhrase, pointsBeside, statePhrase, titleOf, toolsPhrase, turnLabel } from './phrases.ts'
 
 const COLUMNS = 160
@@ -56,17 +56,6 @@ function rowsOf(context: RenderContext, turn: Turn, points: BranchPoint[]): Row[
   const items = itemsAt(level, context.items(turn))
   const opening = items.find(({ kind }) => kind === 'prompt')
   return [...items.flatMap(item => (item === opening ? [] : itemRows(words, item))), ...pointRows].sort((a, b) => a.seq - b.seq)
-}
-
-/** A Markdown link, because Markmap shows wikilinks as they are typed. */
-function linkFrom(outline: string | undefined, { path, anchor }: ReturnType<typeof notePath>): string {
-  if (!outline || !path) return ''
-  const from = outline.split('/').slice(0, -1)
-  const to = path.split('/')
-  const shared = from.findIndex((folder, n) => folder !== to[n])
-  const relative = shared === -1 ? to.slice(from.length) : [...from.slice(shared).map(() => '..'), ...to.slice(shared)]
-  const escaped = relative.join('/').replace(/[ %()<>&]/g, character => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
-  return ` [↗](${escaped}${anchor})`
 }
 
 /** The tree as one heading and nested lists, which is all that Markmap is sure to keep. */

@@ -3,10 +3,14 @@ import bringBackDraft from '../../templates/bring-back-draft.liquid'
 import bringBackFrame from '../../templates/bring-back-frame.liquid'
 import home from '../../templates/home.liquid'
 import note from '../../templates/note.liquid'
+import researchIdeas from '../../templates/research-ideas.liquid'
 import treeSummary from '../../templates/tree-summary.liquid'
 import turn from '../../templates/turn.liquid'
 
-const OURS = { note, turn, home, 'bring-back-draft': bringBackDraft, 'bring-back-frame': bringBackFrame, 'tree-summary': treeSummary }
+const OURS = {
+  note, turn, home,
+  'bring-back-draft': bringBackDraft, 'bring-back-frame': bringBackFrame, 'tree-summary': treeSummary, 'research-ideas': researchIdeas,
+}
 export type TemplateName = keyof typeof OURS
 export const TEMPLATE_NAMES = Object.keys(OURS) as TemplateName[]
 

@@ -2,7 +2,7 @@ import type { CanvasPlan } from '../canvas/plan.ts'
 import { hash } from '../hash.ts'
 import type { Block, MarkdownDocument } from '../merge/markdown.ts'
 import { connect } from '../render/cards.ts'
-import { notePath, type RenderContext, wikiLink } from '../render/context.ts'
+import { linkFrom, notePath, type RenderContext, wikiLink } from '../render/context.ts'
 import { joined, paragraphs, titleOf } from '../render/phrases.ts'
 import { plainLine, safeLine } from '../safe-text/line.ts'
 import type { ResearchWords } from '../words/research.ts'
@@ -74,15 +74,6 @@ export function planResearch(context: RenderContext, words: ResearchWords, { row
   }
   if (rows.length === 0) plan.cards.push({ id: cardId(''), text: words.nothingRecorded, width: CARD_WIDTH, place: { at: 'start' } })
   return plan
-}
-
-/** A Markdown link, because Markmap shows wikilinks as they are typed. */
-function linkFrom(outline: string | undefined, { path, anchor }: ReturnType<typeof notePath>): string {
-  if (!outline || !path) return ''
-  const [from, to] = [outline.split('/').slice(0, -1), path.split('/')]
-  while (from.length > 0 && from[0] === to[0]) for (const folders of [from, to]) folders.shift()
-  const relative = [...from.map(() => '..'), ...to].join('/')
-  return ` [↗](${relative.replace(/[ %()<>&]/g, character => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)}${anchor})`
 }
 
 export function renderResearchOutline(context: RenderContext, words: ResearchWords, id: string, title: string, { rows, edges }: Published): MarkdownDocument {

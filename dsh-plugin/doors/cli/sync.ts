@@ -1,4 +1,5 @@
 import type { Grove } from '../../grove.ts'
+import { catchUpResearch } from '../../research/index.ts'
 import { createSync, type Sync } from '../../sync.ts'
 import { acceptDeleted, removeExcluded, restoreDeleted } from '../../vault/mending.ts'
 import type { Vault } from '../../vault/vault.ts'
@@ -11,6 +12,7 @@ const PATIENCE_MS = 6000
 function withVault(options: HomeOptions, work: (sync: Sync, vault: Vault, grove: Grove) => Promise<void>): Promise<void> {
   return withGrove(options, async grove => {
     grove.events.on('status', reporter())
+    catchUpResearch(grove)
     const sync = createSync(grove)
     try {
       const vault = sync.vault()

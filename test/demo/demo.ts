@@ -1,15 +1,16 @@
 // `npm run demo`: a real DSH with Grove and a scripted model, in a scratch home.
-import { rmSync } from 'node:fs'
+import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { createDsh } from '../harness/dsh.ts'
 import { groveStatus, nameVault, notesOf, readVault } from '../harness/grove.ts'
 import type { ModelRequest, Reply } from '../harness/model.ts'
 import { packPlugin } from '../harness/pack.ts'
-import { root } from '../harness/paths.ts'
+import { root, writeFiles } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'
 import { rateLimit } from './rate-limit.ts'
 import { slowOrders } from './slow-orders.ts'
+import { weighUp } from './weigh-up.ts'
 
 function improvise({ prompt }: ModelRequest): Reply {
   const text = /\p{Script=Han}/u.test(prompt)
@@ -29,10 +30,15 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void dsh.st
 
 try {
   console.log('Building Grove and installing it into DSH ...')
-  await dsh.install((await packPlugin(join(folder, 'plugin'))).tarball)
+  const { tarball, dist } = await packPlugin(join(folder, 'plugin'))
+  await dsh.install(tarball)
+  cpSync(join(dist, 'obsidian'), join(vault, '.obsidian/plugins/dsh-grove'), { recursive: true })
+  writeFiles(vault, { '.obsidian/community-plugins.json': '["dsh-grove"]' })
   await dsh.start()
   console.log('Playing the conversations ...')
-  const lastAnswers = Object.entries({ ...await slowOrders(dsh), ...await rateLimit(dsh) })
+  const [chinese, english] = [await slowOrders(dsh), await rateLimit(dsh)]
+  await weighUp(dsh, Object.keys(english))
+  const lastAnswers = Object.entries({ ...chinese, ...english })
   await until(async () => {
     const status = await groveStatus(dsh)
     const files = readVault(vault)
@@ -44,6 +50,7 @@ try {
   console.log(`\nGrove wrote ${Object.keys(readVault(vault)).length} files for ${lastAnswers.length} conversations and branches.\n`)
   console.log(`  DSH:    ${dsh.origin}${once ? ' (now stopped)' : ''}\n  Vault:  ${vault}\n`)
   console.log('In Obsidian, choose "Open folder as vault" and pick that folder.')
+  console.log(`Grove's Obsidian plugin is in it. To connect it, start Obsidian with DSH_HOME=${dsh.home}`)
   if (!once) {
     console.log('Chat or fork in DSH, and the vault follows. Ctrl+C stops the demo.')
     await new Promise(() => {})

@@ -42,6 +42,12 @@ export default defineConfig(
   { files: ['obsidian-plugin/**/*.{ts,tsx}'], ignores: tests, extends: [obsidian.configs.recommended] },
   // Obsidian's rules have their own list of restricted imports, which `layer` would replace.
   { files: ['obsidian-plugin/**'], ignores: tests, rules: { 'no-restricted-imports': ['error', { patterns: [dshTypesOnly, { group: ['**/dsh-plugin/**'] }] }] } },
+  {
+    files: ['manifest.json'],
+    languageOptions: { parser: ts.parser, parserOptions: { extraFileExtensions: ['.json'] } },
+    plugins: { obsidianmd: obsidian },
+    rules: { 'obsidianmd/validate-manifest': 'error', '@typescript-eslint/no-unused-expressions': 'off' },
+  },
   { files: ['{shared-view,obsidian-plugin,dsh-plugin/client}/**/*.{ts,tsx}'], plugins: { hooks }, rules: { 'hooks/rules-of-hooks': 'error' } },
   { files: ['shared-format/**'], rules: { 'no-restricted-globals': ['error', 'window', 'document', 'process', 'Buffer'] } },
 )

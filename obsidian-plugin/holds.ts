@@ -12,6 +12,7 @@ export function registerHolds(grove: Grove): void {
   const unsaved = watchUnsaved(grove, check)
   let held = { paths: [] as string[], renewAt: 0 }
   let busy = false
+  let again = false
   let stopped = false
 
   async function update(): Promise<void> {
@@ -24,9 +25,13 @@ export function registerHolds(grove: Grove): void {
 
   // One call at a time, since each replaces the one before. The next check repeats one that failed.
   function check(): void {
+    again = busy
     if (busy) return
     busy = true
-    void update().catch(() => undefined).finally(() => (busy = false))
+    void update().catch(() => undefined).finally(() => {
+      busy = false
+      if (again) check()
+    })
   }
 
   const renamed = debounce(() => connection.link()?.online && connection.call('vault/renamed', {}).catch(() => undefined), 200, true)

@@ -4,6 +4,8 @@ import type { Grove } from './grove.ts'
 
 /** Obsidian's two seconds, and time for the write. */
 const SAVE_MS = 3000
+/** Obsidian marks a canvas as unsaved only after the input that changed it has been seen here. */
+const SETTLE_MS = 500
 /** An editor that still differs from its file after this long is no longer showing it. */
 const GIVE_UP_MS = 15_000
 
@@ -46,7 +48,10 @@ export function watchUnsaved({ app: { workspace, vault }, plugin }: Grove, onEdi
       const saved = Date.now() - edit.at > GIVE_UP_MS || await vault.cachedRead(file).then(text => sameLines(text, edit.editor.getValue()), () => true)
       if (saved && notes.get(file) === edit) notes.delete(file)
     }
-    const busy = canvases().filter(view => view === pressed || (isUnsaved(view) ?? Date.now() - (lastInput.get(view) ?? 0) < SAVE_MS))
+    const busy = canvases().filter(view => {
+      const quietMs = Date.now() - (lastInput.get(view) ?? 0)
+      return view === pressed || quietMs < SETTLE_MS || (isUnsaved(view) ?? quietMs < SAVE_MS)
+    })
     return [...new Set([...notes.keys(), ...busy.flatMap(({ file }) => file ?? [])])].map(({ path }) => path).sort()
   }
 }

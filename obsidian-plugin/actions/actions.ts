@@ -4,7 +4,7 @@ import { attempt, type Grove, ICON } from '../grove.ts'
 import { showInDsh, showNote } from '../navigation.ts'
 import { showTree } from '../views/tree-view.tsx'
 import { openDialog } from './dialog.tsx'
-import { quoted } from './note-text.ts'
+import { quoted } from './question.ts'
 import type { Spot } from './spot.ts'
 
 /** What the user is pointing at. */
@@ -20,14 +20,14 @@ const sessionsOf = ({ spots }: Target): string[] => [...new Set(spots.map(({ ses
 
 /** One list for every menu and for the command palette. Only those marked `several` take more than one spot. */
 export const ACTIONS: Record<ActionName, { icon: string; several?: boolean; run: (grove: Grove, target: Target) => unknown }> = {
-  fork: { icon: 'git-fork', run: (grove, { spots: [spot] }) => openDialog(grove, { kind: 'fork', ...spot }) },
+  fork: { icon: 'git-branch', run: (grove, { spots: [spot] }) => openDialog(grove, { kind: 'fork', ...spot }) },
   ask: {
-    icon: 'message-circle',
+    icon: 'message-square-plus',
     run: (grove, { spots: [spot], selection }) => openDialog(grove, { kind: 'ask', ...spot, prompt: selection ? quoted(selection) : undefined }),
   },
-  note: { icon: 'pin', run: (grove, { spots: [spot] }) => openDialog(grove, { kind: 'note', ...spot }) },
-  compare: { icon: 'git-compare', several: true, run: (grove, target) => openDialog(grove, { kind: 'compare', sessionIds: sessionsOf(target) }) },
-  'bring-back': { icon: 'git-merge', several: true, run: (grove, target) => openDialog(grove, { kind: 'bring-back', sourceIds: sessionsOf(target) }) },
+  note: { icon: 'sticky-note', run: (grove, { spots: [spot] }) => openDialog(grove, { kind: 'note', ...spot }) },
+  compare: { icon: 'columns-2', several: true, run: (grove, target) => openDialog(grove, { kind: 'compare', sessionIds: sessionsOf(target) }) },
+  'bring-back': { icon: 'corner-up-left', several: true, run: (grove, target) => openDialog(grove, { kind: 'bring-back', sourceIds: sessionsOf(target) }) },
   read: { icon: 'file-text', run: (grove, { spots: [spot] }) => showNote(grove, spot) },
   tree: { icon: ICON, run: (grove, { spots: [spot] }) => showTree(grove, { sessionId: spot.sessionId, view: 'tree' }) },
   open: { icon: 'external-link', run: (grove, { spots: [spot] }) => showInDsh(grove, spot) },

@@ -9,6 +9,3 @@ export function turnAt(note: string, line: number): number | undefined {
 
 /** Without the marks by which Grove finds its own text again. */
 export const withoutMarkers = (text: string): string => text.replace(MARKER, '').trim()
-
-/** The start of a question about `text`. */
-export const quoted = (text: string): string => `${withoutMarkers(text).split(/\r?\n/).map(line => `> ${line}`.trimEnd()).join('\n')}\n\n`

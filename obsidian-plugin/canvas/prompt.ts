@@ -1,5 +1,6 @@
 import { getFrontMatterInfo, parseLinktext, resolveSubpath, type TFile } from 'obsidian'
 import { withoutMarkers } from '../actions/note-text.ts'
+import { withContext } from '../actions/question.ts'
 import type { Grove } from '../grove.ts'
 import type { Question } from './board.ts'
 
@@ -19,7 +20,7 @@ async function readNote({ app }: Grove, file: TFile | null, subpath: string): Pr
 /** The card's text, then each note or card that points at it or that it links to. Links in those are not followed. */
 export async function promptOf(grove: Grove, canvas: TFile, { text, context }: Question): Promise<{ prompt: string; leftOut: string[] }> {
   const { app, words } = grove
-  const parts = new Set([text])
+  const parts = new Set<string>()
   const leftOut = new Set<string>()
 
   async function addNote(file: TFile | null, name: string, subpath: string): Promise<void> {
@@ -37,5 +38,5 @@ export async function promptOf(grove: Grove, canvas: TFile, { text, context }: Q
     const { path, subpath } = parseLinktext(link.trim())
     await addNote(app.metadataCache.getFirstLinkpathDest(path, canvas.path), path, subpath)
   }
-  return { prompt: [...parts].join('\n\n---\n\n'), leftOut: [...leftOut] }
+  return { prompt: withContext(text, parts), leftOut: [...leftOut] }
 }

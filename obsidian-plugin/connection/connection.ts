@@ -12,7 +12,7 @@ export interface Connection {
   /** Looks for DSH now. */
   look(): Promise<Link>
   /** Looks for DSH now, and rejects with the reason if it is not there. */
-  require(): Promise<Online>
+  reach(): Promise<Online>
   /** Calls `listener` now and at each change, until the returned function is called. */
   watch(listener: (link: Link | undefined) => void): () => void
 }
@@ -39,7 +39,7 @@ export function connect(plugin: Plugin, language: Language): Connection {
     return found
   }
 
-  async function require(): Promise<Online> {
+  async function reach(): Promise<Online> {
     const found = await look()
     if (!found.online) throw new RouteError(0, 'unreachable', found.reason)
     return found
@@ -54,7 +54,7 @@ export function connect(plugin: Plugin, language: Language): Connection {
         if (!neverArrived(error)) throw error
       }
     }
-    return post((await require()).address, language, name, input, signal)
+    return post((await reach()).address, language, name, input, signal)
   }
 
   plugin.registerInterval(window.setInterval(() => void (started === settled && look()), LOOK_MS))
@@ -65,7 +65,7 @@ export function connect(plugin: Plugin, language: Language): Connection {
     call: call as Call,
     link: () => link,
     look,
-    require,
+    reach,
     watch(listener) {
       listeners.add(listener)
       listener(link)

@@ -5,7 +5,8 @@ import { attempt, type Grove } from '../grove.ts'
 export interface Drawing {
   /** Draws new contents, and keeps the viewport. */
   update(body: string, properties: string): Promise<void>
-  fit(): void
+  /** A `first` fit may leave out what would make the rest too small to read. */
+  fit(first: boolean): void
   zoomBy(factor: number): void
   dispose(): void
 }
@@ -47,7 +48,7 @@ export abstract class MapView extends FileView {
       button.addEventListener('click', work)
     }
     addControl('plus', words.zoomIn, () => drawing.zoomBy(1.3))
-    addControl('maximize', words.fit, () => drawing.fit())
+    addControl('maximize', words.fit, () => drawing.fit(false))
     addControl('minus', words.zoomOut, () => drawing.zoomBy(1 / 1.3))
     this.redraw()
   }
@@ -74,7 +75,7 @@ export abstract class MapView extends FileView {
       const { frontmatter, contentStart } = getFrontMatterInfo(text)
       this.drawn = text
       await drawing.update(text.slice(contentStart), frontmatter)
-      if (isFirst && drawing === this.drawing) drawing.fit()
+      if (isFirst && drawing === this.drawing) drawing.fit(true)
     })
     attempt(() => step)
     this.redrawing = step.catch(() => undefined)

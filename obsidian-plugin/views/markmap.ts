@@ -18,7 +18,7 @@ function optionsOf(properties: string): ReturnType<typeof deriveOptions> {
     // Properties that are being typed are no reason to hide the map.
   }
   const numbers = Object.entries(isRecord(given) ? given : {}).filter(([key, value]) => typeof value === 'number' && key !== 'initialExpandLevel')
-  return deriveOptions({ maxWidth: 360, colorFreezeLevel: 3, ...Object.fromEntries(numbers) })
+  return deriveOptions({ maxWidth: 360, colorFreezeLevel: 3, spacingHorizontal: 44, spacingVertical: 12, ...Object.fromEntries(numbers) })
 }
 
 export const drawMarkmap: Draw = (grove, stage, file) => {
@@ -41,7 +41,7 @@ export const drawMarkmap: Draw = (grove, stage, file) => {
   svg.addEventListener('click', event => {
     event.preventDefault()
     const href = hrefAt(event)
-    if (!href || svg.win.getSelection()?.toString()) return
+    if (!href) return
     if (/^https?:/i.test(href)) return void window.open(href)
     attempt(() => {
       const { note, path, subpath } = resolve(href)

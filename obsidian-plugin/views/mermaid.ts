@@ -43,7 +43,10 @@ export const drawMermaid: Draw = ({ words }, stage) => {
       drawn = next
       world.replaceChildren(...(next.size > 0 ? next.values() : [problem(words.noMindmap)]))
     },
-    fit: () => viewport.fit({ x: 0, y: 0, width: world.offsetWidth, height: world.offsetHeight }),
+    fit(first) {
+      const { clientWidth: width, clientHeight: height } = (first && world.firstElementChild) || world
+      viewport.fit({ x: (world.clientWidth - width) / 2, y: 0, width, height })
+    },
     zoomBy: factor => viewport.zoomBy(factor),
     dispose: () => viewport.dispose(),
   }

@@ -53,7 +53,7 @@ export function outlineTree(markdown: string, previous?: IPureNode): IPureNode {
 
   function label(node: IPureNode, above: Payload, depth: number): void {
     const key = depth === 0 ? '' : /<!-- grove:([a-z0-9-]+) /.exec(node.content)?.[1] ?? `${above.key} ${node.content}`
-    const href = /<a href="([^"]+)">↗<\/a>/.exec(node.content)?.[1] ?? above.href
+    const href = /<a href="([^"]+)">(?:↗|&#x2197;)<\/a>/.exec(node.content)?.[1] ?? above.href
     const payload = { key, href, fold: folds.get(key) ?? node.payload?.fold ?? Number(depth >= deepest) }
     node.payload = payload
     for (const child of node.children) label(child, payload, depth + 1)

@@ -43,7 +43,7 @@ const en = {
   fromNote: (name: string): string => `Context, from my note “${name}”:`,
   fromCard: 'Context, from my canvas:',
   badEmbed: (line: string): string =>
-    `Grove cannot read “${line}”. Write “session: <id>”, “view: forest”, “tree” or “outline”, or “height: <200 to 2000>”.`,
+    `Grove cannot read “${line}”. Write “session: <id>”, “view: forest”, “tree”, “outline” or “research”, or “height: <200 to 2000>”.`,
   offline: {
     off: 'DSH is not running, or does not have Grove. Start it, and Grove connects by itself.',
     silent: (origin: string): string => `DSH does not answer at ${origin}. Check that it is running.`,
@@ -125,7 +125,7 @@ const zh: ObsidianWords = {
   leftOut: names => `只能发送这个仓库里的笔记，因此略去了：${names.join('、')}`,
   fromNote: name => `背景材料，来自我的笔记“${name}”：`,
   fromCard: '背景材料，来自我的白板：',
-  badEmbed: line => `Grove 无法理解“${line}”。可以写“session: <id>”，“view: forest”、“tree”或“outline”，以及“height: <200 到 2000>”。`,
+  badEmbed: line => `Grove 无法理解“${line}”。可以写“session: <id>”，“view: forest”、“tree”、“outline”或“research”，以及“height: <200 到 2000>”。`,
   offline: {
     off: 'DSH 没有运行，或者没有安装 Grove。启动之后，Grove 会自动连接。',
     silent: origin => `${origin} 上的 DSH 没有响应，请确认它正在运行。`,

@@ -16,9 +16,10 @@ import { longSession } from './suites/long-session.ts'
 import { manySessions } from './suites/many-sessions.ts'
 import { overhead } from './suites/overhead.ts'
 import { shapes } from './suites/shapes.ts'
-import { legend, table } from './table.ts'
+import { view } from './suites/view.ts'
+import { LEGEND, table } from './table.ts'
 
-const SUITES: Record<string, Suite> = { overhead, 'long-session': longSession, 'many-sessions': manySessions, growth, shapes, actions }
+const SUITES: Record<string, Suite> = { overhead, 'long-session': longSession, 'many-sessions': manySessions, growth, shapes, actions, view }
 
 const program = new Command('npm run bench --')
   .argument('[suites...]', `default: all of ${Object.keys(SUITES).join(', ')}`)
@@ -43,6 +44,7 @@ async function main(): Promise<boolean> {
   const plugin = await packPlugin(join(folder, 'plugin'))
   const installed = await installProfiles(plugin, folder)
   const size = (count: number, least = 1): number => Math.max(least, Math.round(count * scale))
+  const fewRuns = Math.ceil(runs / 3)
   const sections: Awaited<ReturnType<Suite>>[] = []
   const failed: string[] = []
   for (const name of suites.length > 0 ? suites : Object.keys(SUITES)) {
@@ -50,7 +52,7 @@ async function main(): Promise<boolean> {
     console.error(`${name} ...`)
     mkdirSync(join(folder, name))
     try {
-      sections.push(await SUITES[name]!({ plugin, folder: join(folder, name), installed, runs, size }))
+      sections.push(await SUITES[name]!({ plugin, folder: join(folder, name), installed, runs, fewRuns, size }))
     } catch (error) {
       console.error(error)
       failed.push(name)
@@ -60,7 +62,7 @@ async function main(): Promise<boolean> {
   }
 
   const stall = longestStall(sections.flatMap(({ rows }) => rows))
-  console.log(`\n${table([...sections, ...stall.length > 0 ? [{ title: 'DSH\'s event loop', rows: stall }] : []])}\n\n${legend(runs)}`)
+  console.log(`\n${table([...sections, ...stall.length > 0 ? [{ title: 'DSH\'s event loop', rows: stall }] : []])}\n\n${LEGEND}`)
   if (scale !== 1) console.log(`- **Sizes are scaled by ${scale}, and the targets are for full size.**`)
   if (failed.length > 0) console.log(`- **Failed, and missing above: ${failed.join(', ')}.**`)
   const command = ['npm run bench', ...process.argv.length > 2 ? ['--', ...process.argv.slice(2)] : []].join(' ')

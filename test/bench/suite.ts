@@ -8,6 +8,8 @@ export interface Bench {
   /** DSH homes to copy profiles from, with the probe installed. */
   installed: Record<'plain' | 'grove', string>
   runs: number
+  /** A third as many, for the largest sizes and for rows without a target. */
+  fewRuns: number
   /** `count` at this run's `--scale`. */
   size(count: number, least?: number): number
 }

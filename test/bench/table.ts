@@ -19,7 +19,7 @@ function stall(readings: Reading[] = []): string {
 
 function ratio(grove: number[], baseline: number[]): string {
   const share = median(grove) / median(baseline)
-  return share < 1 ? `${number(1 / share)}x less` : `${number(share)}x`
+  return share < 0.95 ? `${number(1 / share)}x less` : `${number(share)}x`
 }
 
 const both = (parts: string[]): string => parts.filter(Boolean).join(' / ')
@@ -30,12 +30,13 @@ function cellsOf({ work, unit: given, grove, baseline, target, sharesLoop }: Row
   const pairs = DIALECTS.filter(dialect => grove[dialect]).map(dialect => [valuesOf(grove[dialect]), valuesOf(series[dialect] ?? series.v0)] as const)
   const verdicts = pairs.map(pair => target?.judge(...pair) ?? '').map(verdict => verdict === 'missed' ? '**missed**' : verdict)
   const stalls = both(DIALECTS.map(dialect => stall(grove[dialect])))
-  const baselineStalls = both(DIALECTS.map(dialect => stall(series[dialect])))
+  // A baseline in both dialects is Grove at another size, or runs outside DSH.
+  const baselineStall = series.v4 ? '' : stall(series.v0)
   return [
     work,
     ...DIALECTS.map(dialect => figure(grove[dialect], unit)),
     stalls && sharesLoop ? `${stalls} †` : stalls,
-    name ? `${name}: ${both(DIALECTS.map(dialect => figure(series[dialect], unit)))}${baselineStalls && `, stall ${baselineStalls}`}` : '',
+    name ? `${name}: ${both(DIALECTS.map(dialect => figure(series[dialect], unit)))}${baselineStall && `, stall ${baselineStall}`}` : '',
     name ? both(pairs.map(pair => (target?.compare ?? ratio)(...pair))) : '',
     target?.text ?? '',
     both([...new Set(verdicts)]),
@@ -48,8 +49,8 @@ export function table(sections: { title: string, rows: Row[] }[]): string {
   return [HEADER, HEADER.map(() => '---'), ...lines].map(cells => `| ${cells.join(' | ')} |`).join('\n')
 }
 
-export const legend = (runs: number): string => [
-  `- Each figure is ${runs > 1 ? `the median of ${runs} runs, with their range` : 'from one run'}, in a fresh process. Where a cell has two, they are v0 / v4.`,
+export const LEGEND = [
+  '- A figure is the median of its runs, with their range if they differ. Where a cell has two figures, they are v0 / v4.',
   '- v0 is the log format of DSH 0.1, and v4 that of 0.2. The bench runs DSH 0.1, which cannot read v4: Grove on a v4 log is compared',
   '  with DSH on the same conversation in v0, and rows in which DSH must open the log have no v4 figure.',
   '- A stall is the longest block of DSH\'s event loop. † marks one that includes DSH\'s own work, and is left out of the longest stall.',

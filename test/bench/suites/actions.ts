@@ -106,7 +106,7 @@ const measure = (bench: Bench, tree: Tree, dialect: Dialect) => withDsh(bench, '
 export const actions: Suite = async bench => {
   const at = (length: number) => {
     const trees = inBothDialects(dialect => writeTree(bench.folder, dialect, length))
-    return sample(bench.runs, dialect => measure(bench, trees[dialect], dialect))
+    return sample(bench.fewRuns, dialect => measure(bench, trees[dialect], dialect))
   }
   const length = bench.size(200, SMALL + 1)
   const small = await at(SMALL)

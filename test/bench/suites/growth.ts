@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { nameVault } from '../../harness/grove.ts'
@@ -16,22 +17,22 @@ function sync(bench: Bench, history: History): Record<'first' | 'memory' | 'agai
   assertWritten(vault, written(history))
   const before = writeTimes(vault)
   const again = runCli(bench, ['sync', '--home', history.home])
-  if (changedSince(before, vault) > 0) throw new Error('A second sync wrote files')
+  assert.equal(changedSince(before, vault), 0, 'A second sync wrote files')
   for (const folder of [vault, join(history.home, 'grove')]) rmSync(folder, { recursive: true })
   return { first: { value: first.ms }, memory: { value: first.peakMb }, again: { value: again.ms } }
 }
 
-/** Light v4 logs and a single run of the larger size, since making and syncing them is most of a bench's time. */
+/** Only light v4 logs, which are several times quicker to make. */
 export const growth: Suite = async bench => {
   const sessions = bench.size(2000, 10)
   const measure = (count: number, runs: number) => {
     const history = writeHistory(bench.folder, 'v4', count, 'chat')
     return sample(runs, async () => sync(bench, history), ['v4'])
   }
-  const [few, many] = [await measure(sessions, bench.runs), await measure(sessions * FACTOR, 1)]
+  const [few, many] = [await measure(sessions, bench.runs), await measure(sessions * FACTOR, bench.fewRuns)]
   const [name, target] = [`${number(sessions)} sessions`, atMostTimes(FACTOR)]
   return {
-    title: `${number(sessions * FACTOR)} sessions without tool calls: one run of \`dsh-grove sync\`, less an idle Node`,
+    title: `${number(sessions * FACTOR)} sessions without tool calls: \`dsh-grove sync\`, less an idle Node`,
     rows: [
       { work: 'First sync, all files written', grove: many.first, baseline: [name, few.first], target },
       { work: 'Peak memory', unit: 'MB', grove: many.memory, baseline: [name, few.memory], target },

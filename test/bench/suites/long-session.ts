@@ -93,15 +93,15 @@ export const longSession: Suite = async bench => {
   const length = bench.size(200, 2)
   const logs = inBothDialects(dialect => ({ long: writeLongLog(bench.folder, dialect, length), longer: writeLongLog(bench.folder, dialect, length * 10) }))
 
-  const taken = await sample(bench.runs, async dialect => {
+  const taken = await sample(bench.runs, async (dialect, run) => {
     const { long, longer } = logs[dialect]
     const readSession = dialect === 'v0' ? await coldRead(bench, long, 'sessionQuery.readSession') : undefined
     const inspect = dialect === 'v0' ? await coldRead(bench, long, 'sessionPersistence.inspect') : undefined
     const read = await firstRead(bench, long)
     const { sync, more, live } = await intoVault(bench, long, dialect === 'v0')
-    const { sync: longerSync, more: longerMore } = await intoVault(bench, longer)
+    const tenfold = run < bench.fewRuns ? await intoVault(bench, longer) : undefined
     const memory = { memory: { value: sync.addedMb }, readSessionMemory: readSession && { value: readSession.addedMb } }
-    return { readSession, inspect, read, sync, more, live, longerSync, longerMore, ...memory, ...commandLine(bench, long) }
+    return { readSession, inspect, read, sync, more, live, longerSync: tenfold?.sync, longerMore: tenfold?.more, ...memory, ...commandLine(bench, long) }
   })
 
   const readSession: Row['baseline'] = ['`readSession`', taken.readSession]

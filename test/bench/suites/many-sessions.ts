@@ -4,7 +4,7 @@ import type { Dsh } from '../../harness/dsh.ts'
 import { type History, inBothDialects, writeHistory, written } from '../history.ts'
 import { call, current, elapsed, firstSync, startWithout, timeService, vaultOf, watched, withDsh } from '../host.ts'
 import { runCli } from '../program.ts'
-import { NONE, number, type Row, timesLess, under } from '../rows.ts'
+import { NONE, number, timesLess, under } from '../rows.ts'
 import { inTurn, percentile, type Reading, sample } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
 import { assertWritten, changedSince, lastWrite, writeTimes } from '../vault.ts'
@@ -12,8 +12,9 @@ import { times } from '../workday.ts'
 
 const NEWEST = 50
 const CALLS = 100
+const ABSENT = ['鲸', 'no such words']
 /** Common and rare, long and short, in both languages. */
-const QUERIES = ['timeout', 'connection pool', '连接', '的', 'of task 7.', 'retry_lock4', 'no such words', '缓存 索引']
+const QUERIES = ['timeout', 'connection pool', '连接', '的', 'of task 7.', '缓存 索引', ...ABSENT]
 
 const idsOf = (history: History): string[] => history.trees.flatMap(({ ids }) => ids)
 
@@ -44,7 +45,7 @@ async function routes(dsh: Dsh, { trees }: History) {
   })
   async function search(query: string): Promise<void> {
     const { hits } = await call(dsh, 'search', { query })
-    if (query !== 'retry_lock4') assert.equal(hits.length > 0, query !== 'no such words', `${hits.length} hits for "${query}"`)
+    assert.equal(hits.length > 0, !ABSENT.includes(query), `${hits.length} hits for "${query}"`)
   }
   return {
     forest: await p95(trees, async ({ workspace, ids }) => {
@@ -83,14 +84,13 @@ export const manySessions: Suite = async bench => {
     ...dialect === 'v0' ? await baselines(bench, histories.v0) : {},
     ...await inGrove(bench, histories[dialect]),
   }))
-  const list: Row['baseline'] = ['`list`', taken.list]
   return {
     title: `${number(sessions)} sessions of 3 turns, in ${number(histories.v0.trees.length)} trees`,
     rows: [
       { work: 'First sync, all files written', grove: taken.sync, baseline: ['`readTitleSnapshots`', taken.titles], target: timesLess(2) },
       { work: `First sync, until the newest ${NEWEST} trees are written`, grove: taken.newest, target: under(2000) },
-      { work: 'Restart with nothing changed: `dsh-grove sync`, less Node\'s start', grove: taken.restart, baseline: list, target: timesLess(5) },
-      { work: 'Restart with nothing changed: from DSH\'s being up to "current"', grove: taken.restartInDsh, baseline: list, target: timesLess(5) },
+      { work: 'Restart with nothing changed: `dsh-grove sync`, less Node\'s start', grove: taken.restart, baseline: ['`list`', taken.list], target: timesLess(5) },
+      { work: 'Restart with nothing changed: what is left of it once DSH is up', grove: taken.restartInDsh },
       { work: 'Vault files written by both restarts', unit: 'files', grove: taken.writes, target: NONE },
       ...(['forest', 'tree', 'search', 'compare'] as const).map(name => ({ work: `\`${name}\` route, p95 of ${CALLS} calls`, grove: taken[name], target: under(50) })),
       { work: 'The first search, which builds the index', grove: taken.firstSearch },

@@ -67,11 +67,11 @@ const measure = (bench: Bench, { home, turns, id, path, next, cards }: ReturnTyp
 
 async function rowsOf(bench: Bench, shape: Shape): Promise<Row[]> {
   const size = bench.size(shape.size, 4)
-  const at = (count: number, runs: number) => {
+  const at = (count: number) => {
     const trees = inBothDialects(dialect => build(bench.folder, dialect, shape, count))
-    return sample(runs, dialect => measure(bench, trees[dialect]))
+    return sample(bench.fewRuns, dialect => measure(bench, trees[dialect]))
   }
-  const [quarter, full] = [await at(Math.round(size / 4), 1), await at(size, bench.runs)]
+  const [quarter, full] = [await at(Math.round(size / 4)), await at(size)]
   const row = (what: string, name: keyof typeof full): Row => ({ work: `${shape.name(size)}: ${what}`, grove: full[name], baseline: ['a quarter', quarter[name]] })
   const first = [row('first sync', 'sync'), { ...row('peak memory added', 'memory'), unit: 'MB' as const }]
   return [...shape.hasCards ? [] : first, row('one more turn', 'more')]
@@ -96,6 +96,6 @@ async function refusals(bench: Bench): Promise<Row[]> {
 }
 
 export const shapes: Suite = async bench => ({
-  title: 'Odd shapes, against one run at a quarter of the size: over 4x is worse than linear',
+  title: 'Odd shapes, against a quarter of the size: over 4x is worse than linear',
   rows: [...(await inTurn(SHAPES, shape => rowsOf(bench, shape))).flat(), ...await refusals(bench)],
 })

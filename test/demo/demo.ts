@@ -50,7 +50,7 @@ try {
   console.log(`\nGrove wrote ${Object.keys(readVault(vault)).length} files for ${lastAnswers.length} conversations and branches.\n`)
   console.log(`  DSH:    ${dsh.origin}${once ? ' (now stopped)' : ''}\n  Vault:  ${vault}\n`)
   console.log('In Obsidian, choose "Open folder as vault" and pick that folder.')
-  console.log(`Grove's Obsidian plugin is in it. To connect it, start Obsidian with DSH_HOME=${dsh.home}`)
+  console.log(`Grove's Obsidian plugin is in it. To connect it, set "DSH home" in its settings to ${dsh.home}`)
   if (!once) {
     console.log('Chat or fork in DSH, and the vault follows. Ctrl+C stops the demo.')
     await new Promise(() => {})

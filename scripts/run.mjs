@@ -24,7 +24,6 @@ function jest(node, args) {
 
 /** With arguments, only Jest runs. A failed check counts as a failed test, and does not keep the tests from running. */
 function test(node, args) {
-  provideChromium(node)
   const broken = Object.keys(args.length > 0 ? {} : CHECKS).filter(name => {
     console.log(`> ${name}`)
     return !run(node, CHECKS[name])
@@ -41,6 +40,7 @@ function main(task, ...args) {
   providePackages()
   if (task === 'build') return run(node, ['scripts/build.mjs', ...args])
   provideDsh(node)
+  if (['test', 'bench', 'pictures'].includes(task)) provideChromium(node)
   if (task === 'test') return test(node, args)
   // Ctrl+C reaches the program too; waiting for it keeps the shell's prompt from returning while DSH still runs.
   process.on('SIGINT', () => {})

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { build as bundle } from 'esbuild'
+import { build as esbuild } from 'esbuild'
+import { thirdPartyNotices } from './notices.mjs'
 
 const root = join(import.meta.dirname, '..')
 
@@ -14,6 +14,7 @@ const shared = {
   legalComments: 'eof',
   loader: { '.liquid': 'text' },
   logLevel: 'warning',
+  metafile: true,
 }
 
 // Where there is a `fetch`, the decoder loads its own WebAssembly through it, which starts Node's whole HTTP client.
@@ -22,30 +23,41 @@ const decoderWithoutFetch = {
   setup: ({ onLoad }) => onLoad({ filter: /zstddec\.mjs$/ }, ({ path }) => ({ contents: `const fetch = undefined;${readFileSync(path, 'utf8')}` })),
 }
 
-const forNode = {
-  ...shared,
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  plugins: [decoderWithoutFetch],
-}
-
 // Some bundled libraries are CommonJS, and require Node's own modules.
 const REQUIRE = "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);"
 
+const forNode = { platform: 'node', format: 'esm', target: 'node20', mainFields: ['module', 'main'], plugins: [decoderWithoutFetch] }
+const forBrowser = { format: 'cjs', target: 'es2022', define: { 'process.env.NODE_ENV': '"production"' } }
+
+const BUNDLES = {
+  'plugin.js': { ...forNode, entryPoints: ['dsh-plugin/plugin.ts'] },
+  'worker.js': { ...forNode, entryPoints: ['dsh-plugin/worker.ts'], banner: { js: REQUIRE } },
+  'cli.js': { ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } },
+  // DSH's page loads a plugin as one script that hands its loader a factory. DSH provides React.
+  'client.js': {
+    ...forBrowser,
+    entryPoints: ['dsh-plugin/client/index.ts'],
+    external: ['react', 'react/jsx-runtime', 'react-dom'],
+    banner: { js: 'window.__ModuleLoader__.load({id:"dsh-grove",factory(require){var module={exports:{}},exports=module.exports;' },
+    footer: { js: 'return module.exports}});' },
+  },
+  'obsidian/main.js': { ...forBrowser, entryPoints: ['obsidian-plugin/main.ts'], external: ['obsidian', 'node:*'] },
+}
+
+/** Obsidian wants styles in a file, and the tree view has them in code. */
+async function obsidianStyles() {
+  const stdin = { contents: "export { viewCss } from './shared-view/index.ts'", resolveDir: root }
+  const { outputFiles: [{ text }] } = await esbuild({ ...shared, ...forBrowser, stdin, format: 'esm', write: false })
+  const { viewCss } = await import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`)
+  return `${viewCss.trim()}\n\n${readFileSync(join(root, 'obsidian-plugin/styles.css'), 'utf8')}`
+}
+
 /** Builds everything that is shipped into `outDir`. Each file stands alone, so installing runs nothing and fetches nothing. */
 export async function build(outDir) {
-  const out = name => join(outDir, name)
-  await Promise.all([
-    bundle({ ...forNode, entryPoints: ['dsh-plugin/plugin.ts'], outfile: out('plugin.js') }),
-    bundle({ ...forNode, entryPoints: ['dsh-plugin/worker.ts'], outfile: out('worker.js'), banner: { js: REQUIRE } }),
-    bundle({ ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], outfile: out('cli.js'), banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } }),
-    ...['client', 'obsidian'].map(async part => {
-      const script = join(import.meta.dirname, `build-${part}.mjs`)
-      if (existsSync(script)) await Object.entries(await import(pathToFileURL(script))).find(([name]) => name.startsWith('build'))[1](outDir)
-    }),
-  ])
+  const built = await Promise.all(Object.entries(BUNDLES).map(([name, options]) => esbuild({ ...shared, ...options, outfile: join(outDir, name) })))
+  writeFileSync(join(outDir, 'obsidian/styles.css'), await obsidianStyles())
+  copyFileSync(join(root, 'manifest.json'), join(outDir, 'obsidian/manifest.json'))
+  writeFileSync(join(outDir, 'THIRD-PARTY-NOTICES.md'), thirdPartyNotices(root, built.map(({ metafile }) => metafile)))
 }
 
 if (process.argv[1] === import.meta.filename) await build(resolve(process.argv[2] ?? join(root, 'dist')))

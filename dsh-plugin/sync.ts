@@ -4,6 +4,7 @@ import type { Pass, Status } from '../shared-format/status.ts'
 import { realPath } from './files.ts'
 import { watchArchive } from './forest/archive.ts'
 import type { Grove } from './grove.ts'
+import { importOldPlugins } from './imports/index.ts'
 import type { StoredLog } from './logs/sources.ts'
 import { openVault, type Vault } from './vault/vault.ts'
 
@@ -149,6 +150,7 @@ export function createSync(grove: Grove): Sync {
       await write(giveWay)
     }
     everyLogRead = true
+    update(importOldPlugins(grove))
     await finish()
     backUpDaily()
     return lookingMs

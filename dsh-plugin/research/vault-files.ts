@@ -3,7 +3,6 @@ import { joined, workspaceName } from '../../shared-format/render/phrases.ts'
 import { citationsOf, planResearch, publish, type Published, renderResearchOutline } from '../../shared-format/research/render.ts'
 import { fileName } from '../../shared-format/safe-text/file-name.ts'
 import { researchWords } from '../../shared-format/words/research.ts'
-import type { FileRecord } from '../store/file-records.ts'
 import { canvasMerge, markdownMerge } from '../vault/file-kinds.ts'
 import type { FileGroup } from '../vault/groups.ts'
 import { type Overview, overviewNames } from '../vault/overview-files.ts'
@@ -20,10 +19,9 @@ export function researchFiles({ grove, context, settings, selection, writer, wor
 
   return [...new Set([...recorded, ...workspaces])].flatMap((workspace): FileGroup[] => {
     const [canvas, outline] = [`research-${hash(writer.id, workspace)}`, `research-outline-${hash(writer.id, workspace)}`]
-    const excludes = (session?: string): boolean => selection.excludes({ id: canvas, group: '', workspace, session } as FileRecord)
     const verdicts = new Map<string, boolean>()
-    const isExcluded = (session: string): boolean => verdicts.get(session) ?? Boolean(verdicts.set(session, excludes(session)).get(session))
-    const shown = recorded.includes(workspace) && !excludes() ? publish(store.read(workspace).graph, isExcluded) : NOTHING
+    const isExcluded = (session: string): boolean => verdicts.get(session) ?? Boolean(verdicts.set(session, selection.excludesSession(session)).get(session))
+    const shown = recorded.includes(workspace) && !selection.excludesWorkspace(workspace) ? publish(store.read(workspace).graph, isExcluded) : NOTHING
     if (!shown.rows.some(({ node }) => node.standing === 'recorded') && !context.pathOf(canvas) && !context.pathOf(outline)) return []
 
     const name = workspaceName(context.words, workspace)

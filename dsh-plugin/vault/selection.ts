@@ -15,6 +15,8 @@ export interface Selection {
   /** The tree less its excluded conversations, or nothing if that leaves none. */
   tree(id: string): Tree | undefined
   isRecent(tree: Tree): boolean
+  excludesWorkspace(this: void, folder: string): boolean
+  excludesSession(this: void, id: string): boolean
   excludes(record: FileRecord): boolean
 }
 
@@ -48,6 +50,8 @@ export function select(forest: Forest, { exclude, historyDays, formats }: Settin
 
   return {
     tree,
+    excludesWorkspace,
+    excludesSession,
     isRecent: ({ updatedAt }) => !historyDays || updatedAt >= Date.now() - historyDays * DAY_MS,
     excludes: record =>
       (record.workspace !== undefined && excludesWorkspace(record.workspace)) || excludesSession(record.session ?? record.group) || isOutdated(record),

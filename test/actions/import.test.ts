@@ -7,6 +7,8 @@ import { findHome } from '../../dsh-plugin/home.ts'
 import { importOldPlugins } from '../../dsh-plugin/imports/index.ts'
 import { fileSource } from '../../dsh-plugin/logs/sources.ts'
 import { lineageStore } from '../../dsh-plugin/store/lineage.ts'
+import { cli } from '../cli/run.ts'
+import { notesOf, readVault } from '../harness/grove.ts'
 import { encodeBatch, readBatches } from '../harness/log-file.ts'
 import { logBuilder } from '../harness/logs.ts'
 import { scratch } from '../harness/paths.ts'
@@ -66,4 +68,12 @@ test('an edge that is only in a log is found, and a broken registry is reported'
   expect(await pass()).toEqual([child.id])
   expect(edgeTo(child.id)).toMatchObject({ parent: main.id, turn: 1 })
   expect(grove.problems.list('en')).toMatchObject([{ subject: file }])
+})
+
+test('a sync by the built command puts an imported note in the vault', () => {
+  const [other, vault] = [scratch('home'), scratch('vault')]
+  const log = logBuilder(other).create({ title: 'Main' }).turn('one')
+  writeFileSync(join(other, 'conversation-tree.json'), JSON.stringify({ version: 1, edges: [], pending: [], notes: { [log.id]: 'From before' } }))
+  expect(cli(['sync', '--home', other, '--vault', vault]).status).toBe(0)
+  expect(notesOf(readVault(vault), log.id)).toEqual([expect.stringContaining('From before')])
 })

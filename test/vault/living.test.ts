@@ -54,7 +54,7 @@ test('turns, edits, stale saves and restarts in any order lose nothing and repea
         world.editCanvas('.canvas', canvas => {
           const card = turnCard(canvas, pick)
           const free = -1000 * (1 + placed.size + written.length)
-          if (step === 'own card') canvas.nodes.push({ id: token(), type: 'text', text: 'Mine', x: free, y: -5000, width: 300, height: 200 })
+          if (step === 'own card') canvas.nodes.push({ id: token(), type: 'text', text: 'Mine', x: free, y: -5000 - 300 * written.length, width: 300, height: 200 })
           else if (step === 'move card' && card) placed.set(card.id, (card.x = free - 500 * steps.length * canvas.nodes.indexOf(card)))
           else if (step === 'edit card' && card) card.text += ` ${token()}`
           else if (card && !/U\d/.test(card.text)) {

@@ -4,6 +4,7 @@ import { type Grove, openGrove } from '../../grove.ts'
 import { absolute, findHome, type Home } from '../../home.ts'
 import { logRootOf } from '../../logs/log-root.ts'
 import { fileSource } from '../../logs/sources.ts'
+import { StoreLost } from '../../store/damage.ts'
 import { words } from './terminal.ts'
 
 export interface HomeOptions {
@@ -18,16 +19,20 @@ export function requireHome(options: HomeOptions): Home {
 }
 
 /** Runs `work` on the DSH home that the options name, reading its logs without DSH. */
-export async function withGrove<Result>(options: HomeOptions, work: (grove: Grove) => Promise<Result>): Promise<Result> {
+export async function withGrove<Result>(options: HomeOptions, work: (grove: Grove) => Promise<Result>, repairs = 2): Promise<Result> {
   const home = requireHome(options)
   const root = logRootOf(home)
   if (root === undefined) throw new Error(words.otherBackend)
   const grove = await openGrove(home, fileSource(root), options.vault && absolute(options.vault))
   try {
     return await work(grove)
+  } catch (error) {
+    if (repairs === 0 || !(error instanceof StoreLost)) throw error
   } finally {
     grove.close()
   }
+  // Opening again is what mends a damaged database.
+  return withGrove(options, work, repairs - 1)
 }
 
 /** Brings the forest up to date and writes no file. */

@@ -29,6 +29,8 @@ function shorten(name: string): string {
 
 function stem(title: string): string {
   const legal = plainLine(title, MAX_LENGTH * 8)
+    // Before the substitutions too, since it turns some characters into ones that they look for.
+    .normalize('NFC')
     .replace(/(?!\u200c|\u200d|[\u{e0020}-\u{e007f}])[\p{Cf}\p{Cn}]/gu, '')
     .replace(/[#^[\]<>"`*?%$]/g, char => SUBSTITUTES[char] ?? char)
     .replace(/: /g, ' - ')

@@ -7,8 +7,9 @@ import type { PartProps } from './page.ts'
 export function ForkButton({ page, host, sessionId, messageId, useChat, useSession }: PartProps & SessionProps & { messageId: string }): ReactNode {
   const pick = (chat: Chat): number | undefined =>
     [...chat.timeline.turns.values()].find(({ end, data }) => end && data.get('turn-tail')?.closing?.finalNode.messageId === messageId)?.turn
-  const useChatOfEither = useChat ?? (from => useSession(({ chat }) => from(chat)))
-  const turn = useChatOfEither(pick)
+  const useSessionChat = (from: typeof pick): number | undefined => useSession(({ chat }) => from(chat))
+  const useEitherChat = useChat ?? useSessionChat
+  const turn = useEitherChat(pick)
   if (turn === undefined) return null
   const label = tabWords[host.language].forkHere
   return (

@@ -14,7 +14,11 @@ type SettingsRoutes = Pick<typeof hostRoutes, 'status' | 'features' | 'settings'
 
 export const settingsHandlers = ({ grove, sync, dsh }: Host): Handlers<SettingsRoutes> => ({
   status: (_, { language }) => sync.status(language),
-  features: async () => ({ version, ...(await dsh.features()) }),
+  async features() {
+    const sqlite = grove.state.db.get<{ version: string; fts5: number }>("SELECT sqlite_version() AS version, sqlite_compileoption_used('ENABLE_FTS5') AS fts5")
+    return { version, ...(await dsh.features()), sqlite: { version: sqlite?.version ?? '', fts5: sqlite?.fts5 === 1 } }
+  },
+
   settings: () => ({ settings: grove.configuration().settings, file: grove.home.settings }),
 
   'settings/save'({ changes }, { language }) {

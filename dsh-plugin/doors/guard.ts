@@ -13,7 +13,7 @@ export function refuseForeign(header: HeaderOf, trustedHosts: readonly string[] 
   const [host, origin] = [header('host')?.toLowerCase() ?? '', header('origin')]
   const isTrusted = LOOPBACK.test(host) || trustedHosts.some(trusted => [host, host.replace(/:\d+$/, '')].includes(trusted.toLowerCase()))
   if (isTrusted && header('sec-fetch-site') !== 'cross-site' && (origin === undefined || URL.parse(origin)?.host === host)) return undefined
-  return errorResponse(403, 'forbidden', 'Grove answers only at a loopback address, and no page of another origin.')
+  return errorResponse(403, 'forbidden', 'Grove answers only at a loopback address or DSH’s own, and no page of another origin.')
 }
 
 export function refuseWithoutToken(header: HeaderOf, token: string): RouteResponse | undefined {

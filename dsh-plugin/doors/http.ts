@@ -17,6 +17,8 @@ export interface HttpRequest {
   header: HeaderOf
   body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>
   signal: AbortSignal
+  /** The address that the server listens on, as a `Host` header spells it. It need not be a loopback one. */
+  ownHost?: string
 }
 
 export type HttpHandler = (request: HttpRequest) => Promise<RouteResponse>
@@ -40,7 +42,7 @@ async function answer(dispatch: Dispatch, door: Door, name: string, { method, ur
 
 /** The door for programs outside DSH. */
 export const tokenDoor = (dispatch: Dispatch, token: string): HttpHandler => async request =>
-  refuseForeign(request.header) ?? refuseWithoutToken(request.header, token)
+  refuseForeign(request.header, request.ownHost ? [request.ownHost] : []) ?? refuseWithoutToken(request.header, token)
   ?? answer(dispatch, 'token', request.url.pathname.slice(ROUTE_PREFIX.length + 1), request)
 
 /** The door for DSH's own page. Whoever mounts it puts DSH's checks in front. */

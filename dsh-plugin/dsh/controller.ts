@@ -18,9 +18,11 @@ type Result01 = { ok: true; value: unknown } | { ok: false; error: unknown }
 type ApiProxy = { sessions: Record<string, ((call: { rpcId: string; payload: object }) => Promise<{ result: Result01 }>) | undefined> }
 type SessionController = Record<string, ((request: object, signal?: AbortSignal) => unknown) | undefined>
 
+const NOT_FOUND = /^(session\/not-found|SESSION_QUERY_SESSION_NOT_FOUND)$/
+
 export function failureOf(error: unknown): { error: Failure } {
   const { code, message, details } = (error ?? {}) as { code?: unknown; message?: string; details?: { sessionId?: string } }
-  const name = typeof code === 'string' ? code.replace('session/not-found', 'session-not-found').replace(/^.*\//, '') : 'internal'
+  const name = typeof code === 'string' ? code.replace(NOT_FOUND, 'session-not-found').replace(/^.*\//, '') : 'internal'
   return { error: { code: name, message: causeOf(message ?? error), sessionId: details?.sessionId } }
 }
 

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { BRING_BACK_SOURCE } from '../logs/bring-back.ts'
+import { BRING_BACK_SOURCE, producerOf } from '../logs/bring-back.ts'
 import { callController, failureOf, type Outcome, unavailable } from './controller.ts'
 import type { LoggedEvent } from './events.ts'
 import { findService } from './services.ts'
@@ -13,14 +13,16 @@ export interface Delivery {
   reply: boolean
 }
 
-interface Message {
+export interface Message {
   id: string
   source: { kind: string; plugin?: string }
 }
 
 interface Agent {
   session: {
-    header: { version: number }
+    /** `seedLength` on 0.1, `inheritedEventCount` on 0.2. */
+    header: { version: number; seedLength?: number }
+    inheritedEventCount?: number
     /** `events` on 0.1, `snapshotEvents` on 0.2. */
     events?: readonly LoggedEvent[]
     snapshotEvents?(): readonly LoggedEvent[]
@@ -38,6 +40,8 @@ interface Agent {
 const sourceIn = (format: number): Message['source'] =>
   (format === 0 ? { kind: 'plugin', plugin: BRING_BACK_SOURCE } : { kind: `plugin:${BRING_BACK_SOURCE}` })
 
+export const isBringBack = ({ source }: Message): boolean => producerOf(source) === BRING_BACK_SOURCE
+
 async function wake(ctx: Context, sessionId: string): Promise<Outcome<Agent>> {
   const controller = findService<{ resolveAgent(id: string): Promise<{ agent: Agent } | { error: unknown }> }>(ctx, 'sessionController')
   if (controller) {
@@ -53,7 +57,7 @@ async function wake(ctx: Context, sessionId: string): Promise<Outcome<Agent>> {
 
 /**
  * Straight into the context where it can be, because DSH empties an inbox when it stops.
- * Not before the first request: format 4 refuses a log in which a message comes before the system prompt.
+ * Every format allows a message between turns, but none before the system prompt, which a request header shows to be there.
  */
 function addContext(agent: Agent, message: Message): Promise<unknown> | void {
   if (agent.session.requestHeader() === undefined) return agent.inject(message)
@@ -80,11 +84,14 @@ export async function deliver(ctx: Context, sessionId: string, { id, frame, text
 
 function restoreContext(agent: Agent): void {
   const lost = new Map<string, Message>()
-  for (const { type, data } of agent.session.snapshotEvents?.() ?? agent.session.events ?? []) {
+  const { session } = agent
+  // What waited in a fork's source stays there. DSH 0.2 replays a converted log's whole queue, and refuses one that holds a message twice.
+  const own = (session.snapshotEvents?.() ?? session.events ?? []).slice(session.inheritedEventCount ?? session.header.seedLength)
+  for (const { type, data } of own) {
     if (type === 'user/message') lost.delete((data as Message).id)
     if (type !== 'agent/inbox/spliced') continue
     const { target, inserted } = data as { target: string; inserted: Message[] }
-    const ours = inserted.filter(({ source }) => (source.plugin ?? source.kind).endsWith(BRING_BACK_SOURCE))
+    const ours = inserted.filter(isBringBack)
     if (target === 'next-step') for (const message of ours) lost.set(message.id, message)
   }
   for (const message of lost.values()) if (!agent.inbox.nextStep.some(({ id }) => id === message.id)) agent.inject(message)

@@ -39,5 +39,8 @@ export async function withEvents<Result>(ctx: Context, id: string, use: (log: Se
 /** The seq of the last event that a fork at `turn` keeps. Before the first turn, that is the last of the session's set-up, or -1. */
 export function cutAt(events: SessionLog['events'], turn: number): number | undefined {
   if (turn > 0) return events.find(({ type, data }) => type === 'turn/end' && (data as { turn: number }).turn === turn)?.seq
-  return (events.find(({ type }) => ['agent/inbox/spliced', 'turn/start', 'user/message'].includes(type))?.seq ?? events.length) - 1
+  const first = events.find(({ type }) => ['agent/inbox/spliced', 'turn/start', 'user/message'].includes(type))?.seq ?? events.length
+  // A command such as `/plan` may be what sent the first prompt. Its start without its end would show as running for ever.
+  const command = events.findLast(({ type, seq }) => seq < first && type.startsWith('command/'))
+  return (command?.type === 'command/run' ? command.seq : first) - 1
 }

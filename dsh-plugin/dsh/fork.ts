@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { callController, failureOf, type Outcome, unavailable } from './controller.ts'
+import { isBringBack, type Message } from './delivery.ts'
 import { cutAt, type SessionLog, withEvents } from './events.ts'
 import { findService, requireService } from './services.ts'
 
@@ -76,6 +77,12 @@ function endOwnCommand01(ctx: Context, sessionId: string): void {
   if (command) session.append('command/done', { commandId: command.commandId, kind: 'success' })
 }
 
+/** Context that was brought back after a turn is drawn on that turn, so a fork there must have it. DSH 0.1 copies it by itself. */
+function pastBringBacks(events: SessionLog['events'], turnEnd: number): number {
+  const next = events.find(({ type, seq }) => seq > turnEnd && type === 'turn/start')?.seq ?? Infinity
+  return events.findLast(({ type, seq, data }) => seq > turnEnd && seq < next && type === 'user/message' && isBringBack(data as Message))?.seq ?? turnEnd
+}
+
 /** The cut is found in DSH's own numbering, which an upgrade of the log changes. */
 async function forkAt(ctx: Context, sessionId: string, turn: number | undefined, isExact: boolean): Promise<Made> {
   const log = await withEvents(ctx, sessionId, ({ header, events }) => ({ header, events })).catch(failureOf)
@@ -92,7 +99,7 @@ async function forkAt(ctx: Context, sessionId: string, turn: number | undefined,
   // A subagent's set-up would make the child a subagent too.
   if (atSeq < 0 || (turn === 0 && header.origin === 'subagent')) return startBeside(ctx, header)
   if (turn === 0 && !isExact) return forkSetUp01(ctx, { header, events: events.slice(0, atSeq + 1) })
-  return callController(ctx, 'fork', { sessionId, atSeq })
+  return callController(ctx, 'fork', { sessionId, atSeq: isExact ? pastBringBacks(events, atSeq) : atSeq })
 }
 
 /** Keeps turns 1 to `turn`, or every finished one. */

@@ -6,10 +6,20 @@ interface Named {
 }
 
 interface Registry {
-  register(this: Registry, definition: Named): () => void
+  /** Some builds of 0.2 take a tool's condition as a second argument. */
+  register(this: Registry, definition: Named, ...rest: unknown[]): () => void
+}
+
+interface Claim {
+  service: 'tools' | 'commands'
+  wanted: string
+  /** Missing if DSH refused both forms of the name. */
+  got?: string
 }
 
 type Listener = (name: string) => void
+
+export const claims = new Set<Claim>()
 
 /** By the function that stands in for a registry's `register`, who is listening to it. */
 const watched = new WeakMap<object, Set<Listener>>()
@@ -22,9 +32,9 @@ function beforeRegister(registry: Registry, listener: Listener): (() => void) | 
   if (!listeners) {
     const all = (listeners = new Set())
     const inner = own() ?? (Object.getPrototypeOf(registry) as { register: Registry['register'] }).register
-    const value: Registry['register'] = function (definition) {
+    const value: Registry['register'] = function (definition, ...rest) {
       for (const each of [...all]) each(definition.name)
-      return inner.call(this, definition)
+      return inner.call(this, definition, ...rest)
     }
     if (!Reflect.defineProperty(registry, 'register', { value, configurable: true, writable: true })) return undefined
     watched.set(value, all)
@@ -41,12 +51,16 @@ function beforeRegister(registry: Registry, listener: Listener): (() => void) | 
 export function claimName(ctx: Context, service: 'tools' | 'commands', name: string, prefix: string, define: (name: string) => Named): () => void {
   const fiber = ctx.inject([service], scope => {
     const registry = requireService<Registry>(scope, service)
+    const claim: Claim = { service, wanted: name }
+    claims.add(claim)
+    scope.effect(() => () => claims.delete(claim))
     let release: (() => void) | undefined
     let unwatch: (() => void) | undefined
 
     function take(candidate: string): boolean {
       try {
         release = registry.register(define(candidate))
+        claim.got = candidate
         return true
       } catch (error) {
         if (candidate !== name) console.error(`grove: ${String(error)}`)
@@ -57,6 +71,7 @@ export function claimName(ctx: Context, service: 'tools' | 'commands', name: str
     function stepAside(): void {
       unwatch?.()
       release?.()
+      claim.got = undefined
       take(prefix + name)
     }
 

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { findService, requireService } from './services.ts'
-import type { Execution } from './tools.ts'
+import type { Agent, Execution } from './tools.ts'
 
 interface Target {
   displayPath: string
@@ -28,7 +28,9 @@ export async function writeAsAgent(host: Context, execution: Execution, path: st
   const fs = requireService<FileSystem>(ctx, 'fs')
   const policy = findService<{ resolve(request: { session: unknown }): Policy }>(ctx, 'sandboxPolicy')?.resolve({ session: agent?.session })
   const events = ctx as unknown as FileEvents
-  const target = await fs.resolve(path, { cwd: policy?.workspaceRoot ?? agent?.session.header.cwd, signal })
+  // On 0.2 a session can leave the folder that it started in.
+  const current = agent && await findService<{ ensure(agent: Agent, signal: AbortSignal): Promise<string> }>(ctx, 'workingDirectory')?.ensure(agent, signal)
+  const target = await fs.resolve(path, { cwd: current ?? policy?.workspaceRoot ?? agent?.session.header.cwd, signal })
   const { version } = await fs.writeText(target, text, await events.waterfall('fs/write-intent', target, execution, () => undefined), signal, policy)
   events.emit('fs/observed', target, { kind: 'present', version }, execution)
   return target.displayPath

@@ -25,7 +25,7 @@ export interface FoldedTurn extends Happenings {
   model?: string
   stats: Stats
   files: string[]
-  /** The file that each unanswered call is about to write, by call id. */
+  /** The files that each unanswered call is about to write, by call id. */
   writes: [callId: string, path: string][]
 }
 

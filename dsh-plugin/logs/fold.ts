@@ -27,6 +27,7 @@ const SILENT = new Set([
   ...UNREAD_TYPES, 'agent/inbox/spliced', 'step/end', 'assistant/attempt', 'llm/retry-started', 'session/title-llm-request',
   'permission/preset', 'sandbox/mode', 'approval/policy', 'model/selection', 'compaction/start', 'compaction/end', 'compaction/prune',
   'tool-workflow/agent-end', 'tool/code-dispatch-start', 'tool/ptc-dispatch-start', 'session-log-deepseek/delivery-accepted',
+  'subagent-name/bound', 'subagent/model-selection-policy', 'team/mode', 'image/offload', 'workspace/changes',
 ])
 
 /** Everything so far is a copy. A turn that is still open was cut midway, and is this session's own from here. */

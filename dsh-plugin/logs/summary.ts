@@ -18,7 +18,7 @@ export interface Session extends Pick<FoldState, 'header' | 'title' | 'label' | 
 function triggerOf({ items, endSeq = Infinity }: FoldedTurn): string | undefined {
   const firstReply = items.find(({ kind }) => kind === 'assistant' || kind === 'tool')?.seq ?? endSeq
   if (items.some(({ kind, seq }) => kind === 'bring-back' && seq < firstReply)) return 'bring-back'
-  return items.filter(item => item.kind === 'injection').find(item => item.source !== 'system')?.source
+  return items.filter(item => item.kind === 'injection').find(item => item.source !== 'system' && item.source !== 'developer')?.source
 }
 
 export function summarise(session: string, folded: FoldedTurn): Turn {

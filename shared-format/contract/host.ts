@@ -6,6 +6,23 @@ import { action, count, id, query } from './route.ts'
 /** What this DSH lets Grove do. */
 export type Features = Record<'sessions' | 'workspaces' | 'model' | 'tools' | 'commands', boolean>
 
+/** What Grove found in the running DSH. It is for pasting into a bug report, so it holds no token, path or conversation text. */
+export interface HostReport {
+  /** Name and version of the package that was started. */
+  program?: string
+  node: string
+  electron?: string
+  system: string
+  /** Whether Grove reads the logs as files, or through DSH's services. */
+  logs: 'files' | 'services'
+  /** A door that is not mounted is left out. */
+  doors: { token?: 'http' | 'https'; page?: 'login' | 'same-origin' }
+  /** Each thing that Grove does, with the members of DSH's services that it uses and those that it lacks. */
+  probes: { feature: string; found: string[]; missing: string[] }[]
+  /** Tools and commands. `got` differs where another plugin has the name, and is left out if DSH refused it. */
+  names: { service: 'tools' | 'commands'; wanted: string; got?: string }[]
+}
+
 /** Vault paths. One is missing if its file is not written, or was deleted. */
 export interface VaultFiles {
   vault?: string
@@ -22,7 +39,7 @@ const path = z.string().min(1).max(4096)
 
 export const hostRoutes = {
   status: query<Status>()({}),
-  features: query<{ version: string; generation: '0.1' | '0.2'; features: Features }>()({}),
+  features: query<{ version: string; generation: '0.1' | '0.2'; features: Features; host: HostReport; sqlite: { version: string; fts5: boolean } }>()({}),
 
   settings: query<{ settings: Settings; file: string }>({ doors: ['page'], verbatim: true })({}),
   /** Changes the keys that are given. `null` puts one back to its default. */

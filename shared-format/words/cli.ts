@@ -57,6 +57,9 @@ const en = {
   notWritable: (vault: string): string => `You may not write to ${vault}. Change its permissions, or choose another with "dsh-grove setup".`,
   hostIs: (origin: string, pid: number): string => `DSH is running at ${origin} (process ${pid})`,
   hostSilent: (origin: string, cause: string): string => `DSH at ${origin} does not answer: ${cause}. Restart it.`,
+  noAddress: (pid: number): string => `DSH process ${pid} has loaded Grove and has no address. That is normal for a headless run.`,
+  lacks: (features: string[]): string => `The running DSH lacks what Grove needs for: ${features.join(', ')}. Update DSH and Grove, or report it.`,
+  toReport: 'To report a problem, paste the lines below. They hold no token, path or conversation text.',
   noHost: 'No DSH with Grove is running. The vault catches up when one starts.',
   deleted: (files: number): string => `${files} files stay deleted. "dsh-grove restore" writes them again.`,
 }
@@ -118,6 +121,9 @@ const zh: typeof en = {
   notWritable: vault => `没有写入 ${vault} 的权限。请修改权限，或用“dsh-grove setup”另选一个仓库。`,
   hostIs: (origin, pid) => `DSH 正在 ${origin} 运行（进程 ${pid}）`,
   hostSilent: (origin, cause) => `${origin} 上的 DSH 没有响应：${cause}。请重启它。`,
+  noAddress: pid => `DSH 进程 ${pid} 已加载 Grove，但没有访问地址。headless 运行时这是正常的。`,
+  lacks: features => `正在运行的 DSH 缺少以下功能所需的服务：${features.join('、')}。请更新 DSH 和 Grove，或反馈此问题。`,
+  toReport: '反馈问题时，请粘贴以下内容。其中不含令牌、路径或对话内容。',
   noHost: '当前没有运行带 Grove 的 DSH。它启动后仓库会自动补齐。',
   deleted: files => `有 ${files} 个文件保持删除状态，可用“dsh-grove restore”重新生成。`,
 }

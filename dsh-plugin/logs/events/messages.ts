@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { addUsage } from '../../../shared-format/stats.ts'
-import { BRING_BACK_SOURCE, OLD_FRAME } from '../bring-back.ts'
+import { BRING_BACK_SOURCE, OLD_FRAME, producerOf } from '../bring-back.ts'
 import { Content, textOf } from '../content.ts'
 import { addPoint, clipDetail, type EventPlace, type FoldState, type Handler, happenings, on, ownTurn } from '../fold-state.ts'
 
@@ -37,8 +37,7 @@ export const messageEvents: Record<string, Handler> = {
     const turn = ownTurn(state)
     const text = textOf(content)
     if (turn?.status === 'running') turn.firstMessageId ??= id
-    // Format 4 renames `plugin` sources after their producer.
-    const producer = (source.plugin ?? source.kind).replace(/^plugin:/, '')
+    const producer = producerOf(source)
     if (producer === BRING_BACK_SOURCE || (source.kind === 'user' && OLD_FRAME.test(text))) {
       // The first block of Grove's own only tells the model what the rest is.
       const body = producer === BRING_BACK_SOURCE ? textOf(content.slice(1)) : ''

@@ -6,12 +6,17 @@ import { askQuestions, settleQuestions } from './asks.ts'
 import { delegate, settleDelegation } from './delegation.ts'
 
 const text = z.string().optional().catch(undefined)
-const Arguments = z.object({ file_path: text, path: text, command: text, pattern: text, query: text, url: text, description: text, plan: text })
+const Arguments = z.object({ file_path: text, path: text, command: text, pattern: text, query: text, url: text, description: text, plan: text, input: text })
 type Arguments = z.infer<typeof Arguments>
 
-function fileWrittenBy(tool: string, { file_path, path, command }: Arguments): string | undefined {
+/** The lines of a patch that name a file. Every line of content starts with a space or a sign. */
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
+function filesWrittenBy(tool: string, { file_path, path, command, input = '' }: Arguments): string[] {
+  if (tool === 'apply_patch') return [...input.matchAll(PATCHED_FILE)].map(([, file = '']) => file.trim())
+  const file = file_path ?? path
   const writes = tool === 'write' || tool === 'edit' || (tool === 'str_replace_editor' && command !== 'view')
-  return writes ? (file_path ?? path) : undefined
+  return writes && file ? [file] : []
 }
 
 /** One spelling for each file, relative to the working folder where it lies inside. The log may be from another system. */
@@ -25,8 +30,7 @@ function addFile(turn: FoldedTurn, cwd: string, written: string): void {
 /** A call made by the model's own code, inside another call. */
 const nestedCall = on(z.object({ name: z.string(), arguments: Arguments, isError: z.boolean().optional() }), (state, call) => {
   const turn = ownTurn(state)
-  const file = fileWrittenBy(call.name, call.arguments)
-  if (turn && file && !call.isError) addFile(turn, state.header.cwd, file)
+  if (turn && !call.isError) for (const file of filesWrittenBy(call.name, call.arguments)) addFile(turn, state.header.cwd, file)
 })
 
 const Result = z.object({
@@ -39,11 +43,11 @@ export const toolEvents: Record<string, Handler> = {
     if (!turn) return
     const { callId, name } = call
     const input = fromJson(Arguments, call.arguments) ?? {}
-    const subject = input.file_path ?? input.pattern ?? input.path ?? input.command ?? input.query ?? input.url ?? input.description ?? ''
+    const files = filesWrittenBy(name, input)
+    const subject = input.file_path ?? input.pattern ?? input.path ?? input.command ?? input.query ?? input.url ?? input.description ?? files.join(', ')
     turn.stats.toolCalls++
     turn.items.push({ kind: 'tool', seq: at.seq, callId, name, subject: clipPoint(subject), arguments: clipDetail(call.arguments) })
-    const file = fileWrittenBy(name, input)
-    if (file) turn.writes.push([callId, file])
+    for (const file of files) turn.writes.push([callId, file])
     if (name === 'ask_user_question') askQuestions(state, at, callId, call.arguments)
     else if (name === 'exit_plan_mode') addPoint(state, at, { kind: 'plan', text: input.plan ?? '', outcome: 'proposed' })
     else delegate(state, at, call)
@@ -59,8 +63,7 @@ export const toolEvents: Record<string, Handler> = {
     const result = textOf(message.content)
     call.result = clipDetail(result)
     call.failed = message.isError ?? message.content[0]?.isError ?? false
-    const file = turn.writes.find(([id]) => id === callId)?.[1]
-    if (file && !call.failed) addFile(turn, state.header.cwd, file)
+    for (const [id, file] of turn.writes) if (id === callId && !call.failed) addFile(turn, state.header.cwd, file)
     turn.writes = turn.writes.filter(([id]) => id !== callId)
     if (call.name === 'ask_user_question') settleQuestions(state, callId, result)
     else settleDelegation(state, call)

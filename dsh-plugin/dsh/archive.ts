@@ -16,7 +16,7 @@ interface Registry {
   unarchiveSession?(id: string): Promise<void>
   /** Private members of 0.1, which has no other way back. */
   state: State01
-  enqueueOperation(operation: () => Promise<void>): Promise<void>
+  enqueueOperation?(operation: () => Promise<void>): Promise<void>
   setState(state: State01): Promise<void>
 }
 
@@ -38,8 +38,8 @@ export function archivePort(ctx: Context): ArchivePort {
   const registry = (): Registry | undefined => findService(ctx, 'workspaceRegistry')
   const persistence = (): Persistence02 => requireService(ctx, 'sessionPersistence')
 
-  function unarchive(service: Registry, id: string): Promise<void> {
-    return service.unarchiveSession?.(id) ?? service.enqueueOperation(() =>
+  function unarchive(service: Registry, id: string): Promise<void> | undefined {
+    return service.unarchiveSession?.(id) ?? service.enqueueOperation?.(() =>
       service.setState({ ...service.state, archivedSessionIds: service.state.archivedSessionIds.filter(other => other !== id) }))
   }
 
@@ -53,7 +53,9 @@ export function archivePort(ctx: Context): ArchivePort {
       const service = registry()
       if (!service) return unavailable('workspaceRegistry')
       try {
-        await (archived ? service.archiveSession(id, { stopActivity: true }) : unarchive(service, id))
+        const changed = archived ? service.archiveSession(id, { stopActivity: true }) : unarchive(service, id)
+        if (!changed) return unavailable('workspaceRegistry.unarchiveSession')
+        await changed
         return { ok: {} }
       } catch (error) {
         return failureOf(error)

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { branchingPort } from './branching.ts'
 
-// The adapters for DSH 0.2. Those for 0.1 run on the real thing in test/actions/.
+// Corners of the adapters for DSH 0.2. The whole port runs in test/contract/.
 
 const EVENTS = [
   ['sandbox/mode', { mode: 'danger-full-access' }], ['agent/inbox/spliced', { inserted: [{ source: { rpcId: 'first' } }] }],

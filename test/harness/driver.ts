@@ -14,6 +14,9 @@ interface Frame {
 
 /** What a user can do in DSH's web page, over the API that the page uses. */
 export interface Driver {
+  /** What a request needs to pass DSH's login. Empty on 0.1, which has none. */
+  login(): Record<string, string>
+  /** Takes 0.1's method names, and translates them for 0.2. */
   rpc<T = unknown>(method: string, payload?: object): Promise<T>
   /** Starts a conversation in the workspace at `path`, which is added if it is new. Returns the session id. */
   session(path: string): Promise<string>
@@ -36,26 +39,37 @@ export interface Driver {
   /** Waits for the next approval request and decides it. */
   approve(sessionId: string, outcome?: 'allowed-once' | 'rejected'): Promise<void>
   archive(sessionId: string): Promise<void>
-  /** The events that DSH has pushed so far, without streamed chunks. Costs DSH nothing, unlike `history`. */
+  /** The events that DSH has pushed so far, without streamed chunks. Costs DSH nothing, unlike `history`. On 0.2, the last `history`. */
   events(sessionId: string): DshEvent[]
   /** The whole log as DSH reads it. */
   history(sessionId: string): Promise<DshEvent[]>
 }
 
-/** The driver outlives a restart: call `connect` with each new address. */
-export function createDriver(model: Model): Driver & { connect(origin: string): Promise<void> } {
+/** DSH 0.2 names a method by its path, and passes arguments by the names of its parameters. */
+function wordedFor02(method: string, payload: object, requestId: string): [string, object] {
+  if (method.includes('/')) return [method, payload]
+  const request = method === 'session.prompt' ? { requestId, ...payload } : payload
+  return [method.replace('.', '/'), { args: method === 'session.list' ? { _request: request } : { request } }]
+}
+
+/** The driver outlives a restart: call `connect` with each address that DSH prints. One with a launch token is 0.2's. */
+export function createDriver(model: Model): Driver & { connect(address: string): Promise<void> } {
   let origin = ''
+  let is02 = false
+  let login: Record<string, string> = {}
+  const fetched = new Map<string, DshEvent[]>()
   const frames: Frame[] = []
   const answered = new Set<string>()
 
   async function post(path: string, body: object): Promise<unknown> {
-    const headers = { 'content-type': 'application/json' }
+    const headers = { 'content-type': 'application/json', ...login }
     const response = await fetch(`${origin}/api/${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
     if (!response.ok) throw new Error(`${path}: HTTP ${response.status} ${await response.text()}`)
     return response.json()
   }
 
-  async function rpc<T>(method: string, payload: object = {}, rpcId = randomUUID()): Promise<T> {
+  async function rpc<T>(name: string, given: object = {}, rpcId = randomUUID()): Promise<T> {
+    const [method, payload] = is02 ? wordedFor02(name, given, rpcId) : [name, given]
     const { result } = await post(method, { type: 'client-request', rpcId, method, payload }) as {
       result: { ok: true, value: T } | { ok: false, error: { code: string, message: string } }
     }
@@ -64,7 +78,8 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
   }
 
   const events = (sessionId: string): DshEvent[] =>
-    frames.flatMap(({ payload }) => payload.sessionId === sessionId && payload.event ? [payload.event] : [])
+    fetched.get(sessionId) ?? frames.flatMap(({ payload }) => payload.sessionId === sessionId && payload.event ? [payload.event] : [])
+  const latest = async (sessionId: string): Promise<DshEvent[]> => is02 ? history(sessionId) : events(sessionId)
   const sourceOf = (event: DshEvent): { kind?: string, rpcId?: string } => event.data.source ?? {}
 
   async function prompt(sessionId: string, mode: string, text: string, steps: Step[]): Promise<string> {
@@ -75,6 +90,7 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
   }
 
   async function respond(sessionId: string, type: string, toValue: (payload: Frame['payload']) => object): Promise<void> {
+    if (is02) throw new Error('The driver cannot answer questions or approvals on DSH 0.2')
     const { rpcId, payload } = await until(
       () => frames.find(frame => frame.payload.type === type && frame.payload.sessionId === sessionId && !answered.has(frame.rpcId)),
       { what: `${type} in ${sessionId}` },
@@ -86,6 +102,13 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
   }
 
   async function history(sessionId: string): Promise<DshEvent[]> {
+    if (is02) {
+      const { asOfSeq: throughSeq } = await rpc<{ asOfSeq: number }>('session.projections', { sessionId })
+      const request = { address: { kind: 'session', sessionId }, throughSeq, maxMessages: 1_000_000 }
+      const log = (await rpc<{ records: { event?: DshEvent }[] }>('session.page', request)).records.flatMap(({ event }) => event ?? [])
+      fetched.set(sessionId, log)
+      return log
+    }
     const page = await rpc<{ events: { event: DshEvent }[] }>('session.history', { sessionId, maxMessages: 1_000_000 })
     return page.events.map(({ event }) => event)
   }
@@ -96,8 +119,16 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
     rpc,
     events,
     history,
+    login: () => login,
     async connect(address) {
-      origin = address
+      const url = new URL(address)
+      origin = url.origin
+      is02 = url.searchParams.has('token')
+      if (is02) {
+        const cookies = (await fetch(url, { redirect: 'manual' })).headers.getSetCookie()
+        login = { cookie: cookies.map(cookie => cookie.split(';')[0]).join('; ') }
+        return
+      }
       const socket = new WebSocket(`${origin.replace('http', 'ws')}/api/events.mux`)
       socket.addEventListener('message', ({ data }) => {
         const frame = JSON.parse(String(data)) as Frame
@@ -112,8 +143,8 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
     sessions: async () => (await rpc<{ items: SessionItem[] }>('session.list')).items,
     async say(sessionId, text, ...steps) {
       const rpcId = await prompt(sessionId, 'queue', text, steps)
-      return until(() => {
-        const log = events(sessionId)
+      return until(async () => {
+        const log = await latest(sessionId)
         const start = log.findIndex(event => event.type === 'user/message' && sourceOf(event).rpcId === rpcId)
         const since = start < 0 ? [] : log.slice(start)
         const titlePending = since.some(event => event.type === 'session/title-llm-request')
@@ -123,7 +154,7 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
     },
     steer: async (sessionId, text, ...steps) => void await prompt(sessionId, 'steer', text, steps),
     turnEnd: (sessionId, turn) =>
-      until(() => endOf(events(sessionId), turn)?.data as TurnEnd | undefined, { what: `the end of turn ${turn} in ${sessionId}` }),
+      until(async () => endOf(await latest(sessionId), turn)?.data as TurnEnd | undefined, { what: `the end of turn ${turn} in ${sessionId}` }),
     async fork(sessionId, turn) {
       const end = turn === undefined ? undefined : endOf(await history(sessionId), turn)
       if (turn !== undefined && !end) throw new Error(`${sessionId} has no finished turn ${turn}`)
@@ -132,7 +163,7 @@ export function createDriver(model: Model): Driver & { connect(origin: string): 
     rename: async (sessionId, title) => void await rpc('session.rename', { sessionId, title }),
     async command(sessionId, line) {
       const done = await rpc<{ result: { kind: string, text?: string } } | undefined>(
-        'commands/execute', { args: { agentId: sessionId, line, images: [] } })
+        'commands/execute', { args: { agentId: sessionId, line, [is02 ? 'submittedAttachments' : 'images']: [] } })
       if (done?.result.kind !== 'success') throw new Error(`${line}: ${done?.result.text ?? 'unknown command'}`)
       return done.result.text ?? ''
     },

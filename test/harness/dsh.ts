@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, rmSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { createDriver, type Driver } from './driver.ts'
 import { type Model, startModel } from './model.ts'
 import { root, scratch, writeFiles } from './paths.ts'
@@ -15,6 +15,8 @@ export interface Dsh extends Driver {
   /** Address and process of the web host; each start gives new ones. */
   origin: string
   pid: number
+  /** The address for a browser. On 0.2 it carries the launch token. */
+  url: string
   /** Everything the web host has printed since it last started. */
   output: string
   /** Makes a project folder with these files, and returns its path for `session`. */
@@ -32,11 +34,22 @@ export interface Dsh extends Driver {
   dispose(): Promise<void>
 }
 
+/** DSH runs in a scratch folder, so a relative path is made whole first. A bare name is looked up on the PATH. */
+function dshBinary(): string {
+  const named = process.env.GROVE_TEST_DSH
+  if (!named) return join(root, 'test/dsh-host/node_modules/@deepseek-ai/dsh/lib/bin.js')
+  return /[\\/]/.test(named) ? resolve(named) : named
+}
+
 // DSH's page opens with a notice that covers it until this is set.
 const SETTINGS = 'ui-onboarding:\n  welcomeNoticeVersion: 2026-08-13.1\n'
 
-/** A real DSH in a scratch home with a scripted model. It is not started yet, so that plugins and logs can go in first. */
-export async function createDsh(options: { folder?: string, env?: Record<string, string> } = {}): Promise<Dsh> {
+/**
+ * A real DSH in a scratch home with a scripted model. It is not started yet, so that plugins and logs can go in first.
+ * `binary`, or else GROVE_TEST_DSH, names another DSH: its executable, or a script for Node.
+ */
+export async function createDsh(options: { folder?: string, env?: Record<string, string>, binary?: string } = {}): Promise<Dsh> {
+  const binary = options.binary ?? dshBinary()
   const folder = options.folder ?? scratch('dsh')
   const home = join(folder, 'home')
   if (!existsSync(join(home, 'settings.yaml'))) writeFiles(home, { 'settings.yaml': SETTINGS })
@@ -46,8 +59,7 @@ export async function createDsh(options: { folder?: string, env?: Record<string,
   let host: ChildProcess | undefined
 
   function launch(args: string[], cwd: string, onOutput: (text: string) => void): ChildProcess {
-    const binary = process.env.GROVE_TEST_DSH ?? join(root, 'test/dsh-host/node_modules/@deepseek-ai/dsh/lib/bin.js')
-    const [command, ...prefix] = /\.[cm]?js$/.test(binary) ? [process.execPath, binary] as const : [binary] as const
+    const [command, ...prefix] = /\.[cm]?[jt]s$/.test(binary) ? [process.execPath, binary] as const : [binary] as const
     const child = spawn(command, [...prefix, ...args], { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
     for (const pipe of [child.stdout, child.stderr]) pipe.setEncoding('utf8').on('data', onOutput)
     const reap = (): boolean => child.kill('SIGKILL')
@@ -67,6 +79,7 @@ export async function createDsh(options: { folder?: string, env?: Record<string,
     home,
     model,
     origin: '',
+    url: '',
     pid: 0,
     output: '',
     workspace(name, files = {}) {
@@ -90,12 +103,13 @@ export async function createDsh(options: { folder?: string, env?: Record<string,
       if (alive(host)) throw new Error('DSH is already running')
       dsh.output = ''
       const child = host = launch(['web', '--no-open', '--port', '0'], folder, text => dsh.output += text)
-      const address = (): string | undefined => /dsh web: (http:\/\/[\d.]+:\d+)\D/.exec(dsh.output)?.[1]
+      const address = (): string | undefined => /dsh web: (http:\/\/\S+)\s/.exec(dsh.output)?.[1]
       await until(() => address() ?? !alive(child), { what: 'DSH to start', timeout: 90_000 })
       if (!alive(child)) throw new Error(`DSH did not start:\n${dsh.output}`)
-      dsh.origin = address()!
+      dsh.url = address()!
+      dsh.origin = new URL(dsh.url).origin
       dsh.pid = child.pid!
-      await connect(dsh.origin)
+      await connect(dsh.url)
     },
     stop: () => end('SIGTERM'),
     kill: () => end('SIGKILL'),

@@ -11,6 +11,15 @@ export function selectTab(label?: string): boolean {
   return tab !== undefined
 }
 
+/** Until `signal` aborts, notes whether the user picks a tab themselves. */
+export function watchTabs(signal: AbortSignal): () => boolean {
+  let picked = false
+  document.addEventListener('click', ({ isTrusted, target }) => {
+    picked ||= isTrusted && target instanceof Element && target.closest(TABS) !== null
+  }, { capture: true, signal })
+  return () => picked
+}
+
 /** 0.2 numbers its rows by turn. On 0.1, `keys` are the turn's rows. */
 export function rowOfTurn(turn: number, keys: readonly string[] = []): HTMLElement | undefined {
   const selectors = [

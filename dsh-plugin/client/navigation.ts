@@ -1,7 +1,7 @@
 import type { Language } from '../../shared-format/model.ts'
 import { tabWords } from '../../shared-format/words/tab.ts'
 import type { ClientContext, Session } from './context.ts'
-import { hasRowBefore, isMounted, rowOfTurn, selectTab } from './dom.ts'
+import { hasRowBefore, isMounted, rowOfTurn, selectTab, watchTabs } from './dom.ts'
 
 export const TAB_LABEL = 'Grove'
 
@@ -57,10 +57,17 @@ async function scrollToTurn(session: Session, turn: number): Promise<boolean> {
 }
 
 export async function openChat(ctx: ClientContext, sessionId: string, turn?: number): Promise<void> {
-  const session = await open(ctx, sessionId)
-  // A session with no turns has no tabs.
-  await waitFor(() => selectTab(), 1000)
-  if (turn && !await scrollToTurn(session, turn)) throw new Error(tabWords[languageOf(ctx)].noSuchTurn(turn))
+  const done = new AbortController()
+  const userPickedTab = watchTabs(done.signal)
+  try {
+    const session = await open(ctx, sessionId)
+    // A session with no turns has no tabs.
+    await waitFor(() => userPickedTab() || selectTab(), 1000)
+    if (!turn || userPickedTab()) return
+    if (!await scrollToTurn(session, turn) && !userPickedTab()) throw new Error(tabWords[languageOf(ctx)].noSuchTurn(turn))
+  } finally {
+    done.abort()
+  }
 }
 
 export async function openTab(ctx: ClientContext, sessionId: string): Promise<void> {

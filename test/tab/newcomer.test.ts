@@ -37,7 +37,6 @@ async function openTab(id: string, view: string) {
   await page.evaluate(hash => location.hash = hash, `grove=${id}`)
   await heading((await lineage(id)).branch.title)
   await page.locator('.grove-turn-button').first().waitFor()
-  await page.waitForTimeout(200)
   await page.getByRole('tab', { name: 'Grove' }).click()
   await button(page, view).click()
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SessionEvent, SessionHeader } from '@deepseek-ai/dsh-session'
+import { hasDatabase } from '../logs/log-root.ts'
 import type { LogServices } from '../logs/sources.ts'
 import { UNREAD_TYPES } from '../logs/unread.ts'
 import { requireService } from './services.ts'
@@ -27,8 +28,9 @@ interface Persistence02 {
 
 /** The folder of DSH's JSONL logs. Nothing with another backend: any files that it left there are stale. */
 export function jsonlRoot(ctx: Context): string | undefined {
-  const persistence = requireService<{ root?: unknown; compression?: unknown }>(ctx, 'sessionPersistence')
-  return typeof persistence.root === 'string' && persistence.compression !== undefined ? resolve(persistence.root) : undefined
+  // Both members are private. Without them the services are used, which is slower and just as right.
+  const { root, compression } = requireService<{ root?: unknown; compression?: unknown }>(ctx, 'sessionPersistence')
+  return typeof root === 'string' && compression !== undefined && !hasDatabase(root) ? resolve(root) : undefined
 }
 
 export function logServices(ctx: Context): LogServices {

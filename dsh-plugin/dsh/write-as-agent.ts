@@ -16,7 +16,7 @@ interface FileSystem {
 }
 
 interface FileEvents {
-  waterfall(name: 'fs/write-intent', target: Target, execution: Execution, last: () => undefined): Promise<unknown>
+  waterfall(name: 'fs/write-intent', target: Target, execution: Execution, last: () => object): Promise<unknown>
   emit(name: 'fs/observed', target: Target, seen: { kind: 'present'; version: unknown }, execution: Execution): void
 }
 
@@ -31,7 +31,9 @@ export async function writeAsAgent(host: Context, execution: Execution, path: st
   // On 0.2 a session can leave the folder that it started in.
   const current = agent && await findService<{ ensure(agent: Agent, signal: AbortSignal): Promise<string> }>(ctx, 'workingDirectory')?.ensure(agent, signal)
   const target = await fs.resolve(path, { cwd: current ?? policy?.workspaceRoot ?? agent?.session.header.cwd, signal })
-  const { version } = await fs.writeText(target, text, await events.waterfall('fs/write-intent', target, execution, () => undefined), signal, policy)
+  // Later builds of 0.2 do not track what was read, and would overwrite anything.
+  const intent = await events.waterfall('fs/write-intent', target, execution, () => ({ kind: 'createIfAbsent' }))
+  const { version } = await fs.writeText(target, text, intent, signal, policy)
   events.emit('fs/observed', target, { kind: 'present', version }, execution)
   return target.displayPath
 }

@@ -35,6 +35,8 @@ export interface FoldState {
   title?: { text: string; by: 'fallback' | 'inherited' | 'chosen' }
   /** The task that a subagent was given. */
   label?: string
+  /** This is a subagent, or a copy of one, and its task has yet to come. */
+  awaitsTask?: boolean
   model?: string
   /** How many turns at the start are copies of another session's. */
   inherited: number

@@ -23,6 +23,20 @@ test('a patch changes every file that it names, unless it fails', () => {
   ).files).toEqual(['new.md', 'old.ts', 'src/moved.ts', 'gone.ts', 'by-code.ts'])
 })
 
+test('a subagent is known by its id, though the result gives its name', () => {
+  expect(turnOf(
+    ['tool/call', { callId: 'a', name: 'subagent', arguments: '{"description":"Audit"}' }],
+    ['subagent/catalog', { version: 3, childId: 'child', name: 'reviewer', label: 'Audit' }],
+    ['tool/result', { message: { source: { callId: 'a' }, content: [{ type: 'text', text: 'started subagent reviewer' }] } }],
+  ).points).toMatchObject([{ kind: 'subagent', text: 'Audit', childId: 'child' }])
+})
+
+test('the first message that a subagent gets from an agent is its prompt, and no other is', () => {
+  const from = text => ['user/message', { content: ['From lead: ', text].map(part => ({ type: 'text', text: part })), source: { kind: 'agent-message' } }]
+  expect(turnOf(['subagent/descriptor', {}], from('Audit the cache'), from('Hurry')).prompts).toEqual(['Audit the cache'])
+  expect(turnOf(from('Done')).prompts).toEqual([])
+})
+
 test('a change of tools is not what started a turn', () => {
   const message = kind => ({ content: [{ type: 'text', text: kind }], source: { kind } })
   expect(turnOf(['developer/message', { message: message('tools') }], ['user/message', message('goal')]).trigger).toBe('goal')

@@ -7,6 +7,9 @@ import type { Home } from '../home.ts'
 
 const noteIn = (home: Home): string => join(home.grove, 'log-root')
 
+/** DSH's SQLite backend has been used on this folder. */
+export const hasDatabase = (root: string): boolean => existsSync(join(root, '.segments', 'sessions.sqlite'))
+
 /** Leaves word of where the running DSH keeps its JSONL logs; nowhere, with another backend. */
 export function noteLogRoot(home: Home, root: string | undefined): void {
   if (root !== undefined && realPath(root) === realPath(home.sessions)) rmSync(noteIn(home), { force: true })
@@ -16,5 +19,5 @@ export function noteLogRoot(home: Home, root: string | undefined): void {
 /** The folder of the home's JSONL logs. Nothing with another backend: any files that it left there are stale. */
 export function logRootOf(home: Home): string | undefined {
   const root = existsSync(noteIn(home)) ? readText(noteIn(home)) : home.sessions
-  return root && !existsSync(join(root, '.segments', 'sessions.sqlite')) ? root : undefined
+  return root && !hasDatabase(root) ? root : undefined
 }

@@ -120,6 +120,12 @@ describe('with log files', () => {
     expect(readFileSync(join(host.app, 'aside/tree.md'), 'utf8')).toContain('Work aside')
   })
 
+  test('the tool overwrites no file, though DSH does not track what was read', async () => {
+    writeFileSync(join(host.app, 'mine.md'), 'My own notes')
+    await dsh.say(main, 'Save it here', call('mind_tree', { writeTo: 'mine.md' }), 'I could not.')
+    expect([readFileSync(join(host.app, 'mine.md'), 'utf8'), host.lastRequest(main).messages.at(-1).text]).toEqual(['My own notes', expect.stringContaining('exists')])
+  })
+
   test('a loaded branch’s log moves at the next start, and an unloaded one’s at once', async () => {
     const slow = hold()
     dsh.model.on('forever', { text: 'Thinking', hold: slow })

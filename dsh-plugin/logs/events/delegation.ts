@@ -15,8 +15,8 @@ export function settleDelegation(state: FoldState, call: ToolCall): void {
   const point = happenings(state).points.find(({ kind, ref }) => kind === 'subagent' && ref === call.callId)
   if (!point) return
   if (call.failed) point.outcome = 'failed'
-  // Only a background subagent's result names it.
-  point.childId = /^started subagent (\S+)/.exec(call.result ?? '')?.[1] ?? point.childId
+  // Only a background subagent's result names it. From 0.2.2 that is not by its id, which the catalog has given.
+  point.childId ??= /^started subagent (\S+)/.exec(call.result ?? '')?.[1]
 }
 
 /** Tasks and members are logged whole at each change; a turn shows where each ended up. */
@@ -29,6 +29,7 @@ function updateTeam(state: FoldState, at: EventPlace, point: { ref: string; text
 export const delegationEvents: Record<string, Handler> = {
   'subagent/descriptor': on(z.object({ label: z.string().optional() }), (state, { label }) => {
     state.label = label
+    state.awaitsTask = true
   }),
 
   // The catalog has no call id, so it goes to the first waiting call with its label.

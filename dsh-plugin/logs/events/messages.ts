@@ -44,10 +44,13 @@ export const messageEvents: Record<string, Handler> = {
       happenings(state).items.push({ kind: 'bring-back', seq: at.seq, text: body || text, id })
       return
     }
-    if (turn && source.kind === 'user') {
+    // From 0.2.3 a subagent's task is a message from its parent, whose first block names the sender.
+    const isTask = state.awaitsTask && source.kind === 'agent-message'
+    if (turn && (source.kind === 'user' || isTask)) {
+      state.awaitsTask = undefined
       noteReplacement(state, at, text)
       turn.stats.messages++
-      turn.items.push({ kind: 'prompt', seq: at.seq, text })
+      turn.items.push({ kind: 'prompt', seq: at.seq, text: (isTask && textOf(content.slice(1))) || text })
       return
     }
     if (!/compact|system-prompt|context/.test(producer)) noteReplacement(state, at, text)

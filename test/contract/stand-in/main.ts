@@ -1,8 +1,7 @@
 // A stand-in for the `dsh` command of 0.2, written from reading its source. It has what Grove and the test driver call, and no more.
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { mkdirSync } from 'node:fs'
-import { mkdir, writeFile } from 'node:fs/promises'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Context } from '@deepseek-ai/cordis'
@@ -59,7 +58,11 @@ const services = {
   worktrees: {},
   fs: {
     resolve: async (path, { cwd }) => ({ displayPath: resolve(cwd, path) }),
-    writeText: ({ displayPath }, text) => mkdir(dirname(displayPath), { recursive: true }).then(() => writeFile(displayPath, text)).then(() => ({ version: 1 })),
+    async writeText({ displayPath }, text, intent) {
+      mkdirSync(dirname(displayPath), { recursive: true })
+      writeFileSync(displayPath, text, { flag: intent?.kind === 'createIfAbsent' ? 'wx' : 'w' })
+      return { version: 1 }
+    },
   },
   tools: registry(tools, ({ parameters, output }) => parameters?.type === 'object' && output?.schema && output.render),
   commands: registry(commands, ({ name, description }) => /^[a-z][a-z0-9_-]*$/.test(name) && description),

@@ -1,4 +1,5 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { isBuiltin } from 'node:module'
 import { join, resolve } from 'node:path'
 import { build as esbuild } from 'esbuild'
 import { thirdPartyNotices } from './notices.mjs'
@@ -23,16 +24,23 @@ const decoderWithoutFetch = {
   setup: ({ onLoad }) => onLoad({ filter: /zstddec\.mjs$/ }, ({ path }) => ({ contents: `const fetch = undefined;${readFileSync(path, 'utf8')}` })),
 }
 
-// Some bundled libraries are CommonJS, and require Node's own modules.
-const REQUIRE = "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);"
+// An `import` of one of Node's modules loads it at start-up, with all that its lazy exports need. This loads it on first use,
+// and also serves the bundled CommonJS libraries, which have no `require` here.
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[\w:/]+$/ }, ({ path }) => (isBuiltin(path) ? { path, namespace: 'builtin' } : undefined))
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `module.exports = process.getBuiltinModule('${path}')` }))
+  },
+}
 
-const forNode = { platform: 'node', format: 'esm', target: 'node20', mainFields: ['module', 'main'], plugins: [decoderWithoutFetch] }
+const forNode = { platform: 'node', format: 'esm', target: 'node20', mainFields: ['module', 'main'], plugins: [decoderWithoutFetch, lazyBuiltins] }
 const forBrowser = { format: 'cjs', target: 'es2022', define: { 'process.env.NODE_ENV': '"production"' } }
 
 const BUNDLES = {
   'plugin.js': { ...forNode, entryPoints: ['dsh-plugin/plugin.ts'] },
-  'worker.js': { ...forNode, entryPoints: ['dsh-plugin/worker.ts'], banner: { js: REQUIRE } },
-  'cli.js': { ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } },
+  'worker.js': { ...forNode, entryPoints: ['dsh-plugin/worker.ts'] },
+  'cli.js': { ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   // DSH's page loads a plugin as one script that hands its loader a factory. DSH provides React.
   'client.js': {
     ...forBrowser,

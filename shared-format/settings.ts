@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { describeBadKeys } from './bad-keys.ts'
 import { LANGUAGES, LEVELS } from './model.ts'
 

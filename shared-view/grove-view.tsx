@@ -1,5 +1,6 @@
 import { Archive } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
+import { branchCard } from '../shared-format/cards.ts'
 import type { SearchHit } from '../shared-format/contract/reading.ts'
 import { indexOf } from '../shared-format/tree.ts'
 import { viewWords } from '../shared-format/words/view.ts'
@@ -9,7 +10,7 @@ import { Empty, Notice } from './controls/notice.tsx'
 import { WorkspaceSelect } from './controls/workspace-select.tsx'
 import { usePref } from './data/pref.ts'
 import { codeOf, messageOf, useQuery } from './data/query.ts'
-import { cardOf, hasBranch, useForest, useTree } from './data/trees.ts'
+import { hasBranch, useForest, useTree } from './data/trees.ts'
 import { Details, Picked } from './details/details.tsx'
 import type { Action, ViewHost, ViewName } from './host.ts'
 import { forestGraph, type Place, treeGraph } from './map/spots.ts'
@@ -73,7 +74,7 @@ function SessionView({ host, sessionId, initialView, views: offered = DEFAULT_VI
     return view === 'forest' ? forest && forestGraph(forest.trees, filter) : tree && treeGraph(tree, filter)
   }, [view, forest, tree, sessionId, archived])
   const branches = useMemo(
-    () => new Map((tree?.branches.map(cardOf) ?? forest?.trees.flatMap(card => card.branches))?.map(card => [card.id, card])),
+    () => new Map((tree?.branches.map(branchCard) ?? forest?.trees.flatMap(card => card.branches))?.map(card => [card.id, card])),
     [forest, tree],
   )
 

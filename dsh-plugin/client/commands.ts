@@ -1,10 +1,11 @@
 import { useEffect } from 'react'
+import { branchCard } from '../../shared-format/cards.ts'
 import { indexOf } from '../../shared-format/tree.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import { tabWords } from '../../shared-format/words/tab.ts'
 import { forkAt } from '../../shared-view/actions/fork.tsx'
 import { lastEndedTurn } from '../../shared-view/actions/frame.tsx'
-import { cardOf, turnsTo } from '../../shared-view/data/trees.ts'
+import { turnsTo } from '../../shared-view/data/trees.ts'
 import type { CommandUi, Picker, Shortcut } from './context.ts'
 import type { Page } from './page.ts'
 import { guarded, mount } from './slots.tsx'
@@ -18,7 +19,7 @@ const forkPicker = ({ host }: Page): Picker => ({
     const branch = indexOf(tree).branch(sessionId)
     const prompts = turnsTo(tree, sessionId).reverse().flatMap(({ turn: { turn, prompts: [label] } }) =>
       (label ? [{ id: `${turn - 1} redo`, label, detail: fileWords[language].turn(turn) }] : []))
-    return branch ? [...prompts, { id: `${lastEndedTurn(cardOf(branch))} keep`, label: tabWords[language].forkAtEnd }] : []
+    return branch ? [...prompts, { id: `${lastEndedTurn(branchCard(branch))} keep`, label: tabWords[language].forkAtEnd }] : []
   },
   async onSelect({ id }, { sessionId }) {
     const [turn, kind] = id.split(' ')

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { changeDetector, readText } from '../files.ts'
 import type { Home } from '../home.ts'
 

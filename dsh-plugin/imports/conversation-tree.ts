@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { readText, statIfThere } from '../files.ts'
 import type { Grove } from '../grove.ts'
 import type { Session } from '../logs/summary.ts'

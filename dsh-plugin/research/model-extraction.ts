@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { z } from 'zod'
+import * as z from 'zod'
 import { answerOf, promptsOf } from '../../shared-format/levels.ts'
 import type { Item, Turn } from '../../shared-format/model.ts'
 import { noteIdeas, reasoningOf } from '../../shared-format/research/extract.ts'

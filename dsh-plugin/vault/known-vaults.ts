@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { readText, statIfThere } from '../files.ts'
 
 const ObsidianConfig = z.object({ vaults: z.record(z.string(), z.object({ path: z.string(), ts: z.number().catch(0) })) })

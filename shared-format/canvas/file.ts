@@ -1,4 +1,5 @@
-import { z } from 'zod'
+import * as z from 'zod'
+import { describeBadKeys } from '../bad-keys.ts'
 import { UnreadableFile } from '../merge/result.ts'
 
 const node = z.looseObject({ id: z.string(), type: z.string(), x: z.number(), y: z.number(), width: z.number(), height: z.number() })
@@ -22,8 +23,8 @@ export function parseCanvas(text: string): CanvasFile {
   } catch (cause) {
     throw new UnreadableFile(`The canvas is not valid JSON: ${(cause as Error).message}`, { cause })
   }
-  const issue = file.safeParse(json).error?.issues[0]
-  if (issue) throw new UnreadableFile(`The canvas is not JSON Canvas: ${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}`)
+  const issues = file.safeParse(json).error?.issues
+  if (issues) throw new UnreadableFile(`The canvas is not JSON Canvas: ${describeBadKeys({ issues: issues.slice(0, 1) })}`)
   // The checked input, since zod's copy has its keys in another order.
   const checked = json as z.infer<typeof file>
   return { ...checked, nodes: checked.nodes ?? [], edges: checked.edges ?? [] }

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { LEVELS } from '../model.ts'
 import { EXPORTS } from './reading.ts'
 import { action, id, MAX_TEXT_CHARS } from './route.ts'

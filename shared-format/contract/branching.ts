@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { action, count, id, query, text } from './route.ts'
 
 /** What archiving or deleting a subtree would do. */

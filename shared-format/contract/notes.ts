@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { action, count, id } from './route.ts'
 
 const words = z.string().max(20_000)

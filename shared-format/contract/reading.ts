@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { type Branch, type Item, LANGUAGES, LEVELS, type Stats, type Tree, type Turn } from '../model.ts'
 import type { Status } from '../status.ts'
 import { action, count, id, query } from './route.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import {
   CLOSE_REASONS, EDGE_KINDS, type JournalEntry, KINDS, LIMITS, PRIORITIES, READ_ACTIONS, RECORD_ACTIONS, REF_KINDS, type ResearchEdge,
   type ResearchNode, RESOLVERS, type Source, STATUSES, USER_ACTIONS,

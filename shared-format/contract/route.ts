@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 
 /** Who is calling: DSH's own page, a program with the bearer token, a model's tool call, or a slash command. */
 export type Door = 'page' | 'token' | 'tool' | 'command'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { CanvasEdge, CanvasFile, CanvasNode } from '../canvas/file.ts'
 import type { CanvasPlan, PlannedEdge } from '../canvas/plan.ts'
 import { hash } from '../hash.ts'

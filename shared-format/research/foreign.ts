@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { CLOSE_REASONS, EDGE_KINDS, KINDS, PRIORITIES, REF_KINDS, RESOLVERS, STATUSES } from './model.ts'
 
 // explore_tree reads an unknown value as its default, so what it showed its user is what is imported.

@@ -1,5 +1,5 @@
 import type { Call } from '../../shared-format/contract/index.ts'
-import type { BranchCard, Changes, TreeCard, TreeChange } from '../../shared-format/contract/reading.ts'
+import type { Changes, TreeCard, TreeChange } from '../../shared-format/contract/reading.ts'
 import { groupBy } from '../../shared-format/group.ts'
 import type { Branch, Tree, Turn } from '../../shared-format/model.ts'
 import { indexOf } from '../../shared-format/tree.ts'
@@ -63,16 +63,6 @@ export const useForest = (call: Call, address: ForestAddress | undefined): Live<
 
 export const useTree = (call: Call, sessionId: string | undefined): Live<Tree> =>
   useLive(call, sessionId, async signal => (await call('tree', { sessionId: sessionId ?? '' }, signal)).tree, updateTree)
-
-export function cardOf({ turns, ...branch }: Branch): BranchCard {
-  return {
-    ...branch,
-    turnCount: turns.length,
-    lastTurn: turns.at(-1)?.turn ?? (branch.parent ?? branch.clonedFrom)?.turn ?? 0,
-    opening: turns.find(({ prompts }) => prompts[0])?.prompts[0] ?? '',
-    answer: turns.findLast(({ answer }) => answer)?.answer ?? '',
-  }
-}
 
 /** A conversation as its user sees it: the turns that it inherits, then its own. A subagent starts afresh. */
 export function turnsTo(tree: Tree, sessionId: string): { branch: Branch; turn: Turn }[] {

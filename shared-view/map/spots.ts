@@ -1,6 +1,7 @@
+import { branchCard } from '../../shared-format/cards.ts'
 import type { BranchCard, TreeCard } from '../../shared-format/contract/reading.ts'
 import type { Tree, Turn } from '../../shared-format/model.ts'
-import { cardOf, hasBranch } from '../data/trees.ts'
+import { hasBranch } from '../data/trees.ts'
 import type { Link } from '../surface/edges.ts'
 import type { TidyNode, TidyOptions } from '../surface/tidy.ts'
 
@@ -81,7 +82,7 @@ export function treeGraph(tree: Tree, filter: Filter): Graph {
   const branches = shown(tree.branches, filter)
   let tip: string | undefined
   for (const full of branches) {
-    const branch = cardOf(full)
+    const branch = branchCard(full)
     let last = branch.id
     add(last, { kind: 'branch', branch }, branch.parent && at(branch.parent.id, branch.parent.turn))
     for (const turn of full.turns) {

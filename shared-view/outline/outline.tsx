@@ -1,5 +1,6 @@
 import { ArrowUpRight, ChevronsDownUp, ChevronsUpDown, Info } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
+import { branchCard } from '../../shared-format/cards.ts'
 import { type Branch, LEVELS, type Tree } from '../../shared-format/model.ts'
 import { mainPoints, POINT_MARKS, titleOf } from '../../shared-format/render/phrases.ts'
 import { indexOf } from '../../shared-format/tree.ts'
@@ -11,7 +12,7 @@ import { moveFocus } from '../controls/move-focus.ts'
 import { Empty } from '../controls/notice.tsx'
 import { usePref } from '../data/pref.ts'
 import { useMarkRead } from '../data/read.ts'
-import { cardOf, turnsTo } from '../data/trees.ts'
+import { turnsTo } from '../data/trees.ts'
 import type { ViewHost } from '../host.ts'
 import { Badges, KIND_ICONS, UnreadDot } from '../map/card.tsx'
 import { faceOf } from '../map/face.ts'
@@ -86,7 +87,7 @@ export function Outline({ host, tree, branch, archived, matches, centre, onSelec
         <li>{parent && link(parent, `${words.facts.source} · `)}{leaving(branch.id, 0)}</li>
         {earlier > 0 && <li><Button look="quiet" onClick={() => setCount(count + PAGE)}>{words.showEarlier(earlier)}</Button></li>}
         {rows.map(({ branch: owner, turn }) => {
-          const { title, note, badges } = faceOf({ kind: 'turn', branch: cardOf(owner), turn }, language, undefined, true)
+          const { title, note, badges } = faceOf({ kind: 'turn', branch: branchCard(owner), turn }, language, undefined, true)
           const summary = (
             <>
               <span className="grove-number">{turn.turn}</span>

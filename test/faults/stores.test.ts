@@ -27,14 +27,11 @@ async function lived() {
   return { site, log, fork }
 }
 
-/** The run that meets the damage may end there, and must then say so. */
+/** The run that meets the damage also repairs it. */
 async function syncPastDamage(site: Site): Promise<string> {
-  const first = await site.sync()
-  if (first.status === 0) return first.output
-  expect(first.output).toMatch(/(state|cache)\.db is damaged/)
-  const second = await site.sync()
-  expect(second.status).toBe(0)
-  return second.output
+  const { status, output } = await site.sync()
+  expect(status).toBe(0)
+  return output
 }
 
 describe('a damaged cache.db is rebuilt', () => {

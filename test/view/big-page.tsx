@@ -1,8 +1,8 @@
 // Runs in the browser: the view on its own, over made-up trees of about 5,000 nodes.
 import { createRoot } from 'react-dom/client'
+import { branchCard } from '../../shared-format/cards.ts'
 import type { Branch, Tree } from '../../shared-format/model.ts'
 import { emptyStats } from '../../shared-format/stats.ts'
-import { cardOf } from '../../shared-view/data/trees.ts'
 import { GroveView, viewCss, type ViewHost } from '../../shared-view/index.ts'
 
 function branch(id: string, turns: number, parent?: Branch['parent']): Branch {
@@ -35,7 +35,7 @@ async function show(shape: Shape): Promise<number> {
   const trees = SHAPES[shape]()
   const answers: Record<string, string> = {
     tree: JSON.stringify({ tree: trees[0] }),
-    forest: JSON.stringify({ workspace: '/big', trees: trees.map(({ branches, ...rest }) => ({ ...rest, branches: branches.map(cardOf) })) }),
+    forest: JSON.stringify({ workspace: '/big', trees: trees.map(({ branches, ...rest }) => ({ ...rest, branches: branches.map(branchCard) })) }),
     changes: '{"cursor":"0"}',
     workspaces: '{"workspaces":[]}',
   }

@@ -5,7 +5,7 @@ import type { Changes, TreeChange } from '../../../shared-format/contract/readin
 import type { Language, Tree } from '../../../shared-format/model.ts'
 import type { Status } from '../../../shared-format/status.ts'
 import type { Caller, Host } from '../host.ts'
-import { treeCard } from './cards.ts'
+import { treeCard } from '../../../shared-format/cards.ts'
 import { allTrees } from './relatives.ts'
 
 const PATIENCE_MS = 25_000

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import type { Command } from 'commander'
 import { branchingWords } from '../../../shared-format/words/branching.ts'
 import type { Home } from '../../home.ts'
 import { causeOf, systemLanguage } from '../../problems.ts'
@@ -37,7 +36,7 @@ function requireStopped(home: Home): void {
   if (pids.length > 0) throw new Error(words.dshRunning(pids))
 }
 
-const purge = (options: HomeOptions): void => withDeletions(options, (deletions, home) => {
+export const purge = (options: HomeOptions): void => withDeletions(options, (deletions, home) => {
   requireStopped(home)
   const waiting = deletions.filter(isWaiting)
   for (const deletion of waiting) {
@@ -47,7 +46,7 @@ const purge = (options: HomeOptions): void => withDeletions(options, (deletions,
   say(words.purged(waiting.length, trashFolder(home)))
 })
 
-const bringBackDeleted = (text: string | undefined, options: HomeOptions): void => withDeletions(options, (deletions, _, db) => {
+export const bringBackDeleted = (text: string | undefined, options: HomeOptions): void => withDeletions(options, (deletions, _, db) => {
   const tops = deletions.filter(({ session, top }) => session === top)
   if (text === undefined) return say(tops.map(lineOf).join('\n') || words.noneDeleted)
   const matches = tops.filter(({ session, title }) => session === text || title.toLowerCase().includes(text.toLowerCase()))
@@ -57,8 +56,3 @@ const bringBackDeleted = (text: string | undefined, options: HomeOptions): void 
   for (const deletion of deletions.filter(({ top }) => top === chosen.top).reverse()) undelete(db, deletion)
   say(words.undeleted(chosen.title))
 })
-
-export function addBranchingCommands(inHome: (name: string, description: string) => Command): void {
-  inHome('purge', words.purge).action(purge)
-  inHome('undelete', words.undelete).argument('[branch]', words.undeleteWhich).action(bringBackDeleted)
-}

@@ -1,5 +1,5 @@
-import type { BranchCard, TreeCard } from '../../../shared-format/contract/reading.ts'
-import type { Branch, Tree } from '../../../shared-format/model.ts'
+import type { BranchCard, TreeCard } from './contract/reading.ts'
+import type { Branch, Tree } from './model.ts'
 
 export function branchCard({ turns, ...branch }: Branch): BranchCard {
   return {

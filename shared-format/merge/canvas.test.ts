@@ -41,7 +41,7 @@ describe('the file', () => {
     expect(serialiseCanvas(parseCanvas(text))).toBe(text)
   })
 
-  test.each([['{"nodes":[', /not valid JSON/], ['[]', /top level/], ['{"nodes":[{"id":"a","type":"text"}]}', /nodes\.0\.x/]])('is refused: %s', (text, cause) => {
+  test.each([['{"nodes":[', /not valid JSON/], ['[]', /expected object, received array/], ['{"nodes":[{"id":"a","type":"text"}]}', /nodes\.0\.x/]])('is refused: %s', (text, cause) => {
     expect(() => merge(chain('a'), text)).toThrow(UnreadableFile)
     expect(() => merge(chain('a'), text)).toThrow(cause)
     expect(canvasId(text)).toBeUndefined()

@@ -29,7 +29,7 @@ interface Session {
 }
 
 interface Query {
-  /** From 0.2.2. */
+  /** Only on 0.2.2. */
   inspectSession?<Result>(id: string, read: (session: Session) => Result): Promise<Result>
   readSurface(id: string): Promise<{ events: { type: string; data: Message & { message?: Message } }[] }>
 }

@@ -54,7 +54,7 @@ function has(ctx: Context, path: string): boolean {
 /** No service tells DSH's version, so it is that of the package which was started. */
 function program(): string | undefined {
   try {
-    const { name, version } = JSON.parse(readText(findPackageJSON(realpathSync(process.argv[1] ?? '')) ?? '')) as { name: string; version: string }
+    const { name, version } = JSON.parse(readText(findPackageJSON('./', realpathSync(process.argv[1] ?? '')) ?? '')) as { name: string; version: string }
     return `${name} ${version}`
   } catch {
     return undefined

@@ -37,7 +37,8 @@ export async function createHost(options: Parameters<typeof createDsh>[0]) {
     /** The prompts in DSH's own reading of the log, inherited ones too. */
     prompts: async (sessionId: string): Promise<string[]> =>
       (await dsh.history(sessionId)).filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user').map(({ data }) => data.content[0].text),
-    lastRequest: (sessionId: string) => dsh.model.requests.findLast(request => request.kind === 'chat' && request.sessionId === sessionId)!,
+    /** A draft belongs to no session. */
+    lastRequest: (sessionId?: string) => dsh.model.requests.findLast(request => request.kind === 'chat' && request.sessionId === sessionId)!,
     archived: (): string[] => JSON.parse(readFileSync(join(dsh.home, 'storages/workspace.json'), 'utf8')).global.archivedSessionIds,
     /** What the stand-in has refused, and what Grove has complained of, since the last start. */
     complaints: (): string[] => dsh.output.split('\n').filter(line => /^(BREACH|grove):/.test(line)),

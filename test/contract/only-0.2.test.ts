@@ -79,12 +79,6 @@ describe('with log files', () => {
     expect((await host.branchOf(id)).turnCount).toBe(3)
   })
 
-  test('a draft of a session that is not loaded has its context, and leaves it unloaded', async () => {
-    expect((await grove('bring-back/draft', { sourceId: cold.id, targetId: main })).status).toBe(200)
-    expect(dsh.model.requests.at(-1).messages.map(({ text }) => text)).toEqual(expect.arrayContaining(['System prompt.', 'old one', 'Answer to: old two']))
-    expect(readdirSync(folderOf(cold.id))).toEqual(['session.v4.jsonl.zstd'])
-  })
-
   test('a session whose lease another process holds takes no prompt, and can be forked', async () => {
     writeFileSync(join(folderOf(cold.id), 'session.lock'), 'another process')
     const before = readFileSync(cold.path)
@@ -200,7 +194,7 @@ describe('with parts missing', () => {
       expect(await grove(route, { sessionId, sourceId: sessionId, targetId })).toMatchObject({ status: 409, error: { code: 'no-model' } })
     }
     for (const route of ['fork', 'unarchive']) expect(await grove(route, { sessionId, turn: 1 })).toMatchObject({ status: 501, error: { code: 'unavailable' } })
-    expect(host.note(sessionId)).toContain('Answer to: One')
+    await until(() => host.note(sessionId).includes('Answer to: One'))
   })
 
   test('the features route and the doctor name what is missing', async () => {

@@ -3,7 +3,7 @@ import { get } from 'node:http'
 import { join } from 'node:path'
 import { ROUTES } from '../../shared-format/contract/index.ts'
 import { cli } from '../cli/run.ts'
-import { logBuilder } from '../harness/logs.ts'
+import { type Log, logBuilder } from '../harness/logs.ts'
 import { call, hold } from '../harness/model.ts'
 import { until } from '../harness/until.ts'
 import { createHost, type Host, STAND_IN } from './host.ts'
@@ -23,6 +23,7 @@ describe.each([
   let main: string
   let redis: string
   let helper: string
+  let cold: Log
   const heard = (id: string): string => host.lastRequest(id).messages.map(({ text }) => text).join('\n')
   const address = () => JSON.parse(readFileSync(join(dsh.home, `grove/hosts/${dsh.pid}.json`), 'utf8'))
 
@@ -30,7 +31,7 @@ describe.each([
     ({ dsh, grove } = host = await createHost(options))
     const delegating = logBuilder(dsh.home, { cwd: host.app }).create({ title: 'Last week' }).begin('Have it audited')
     helper = delegating.subagent({ label: 'Audit', prompt: 'Audit it' }).id
-    delegating.finish('Audited.')
+    cold = delegating.finish('Audited.')
     await host.start()
     main = await dsh.session(host.app)
     for (const prompt of ['one', 'two', 'three']) await dsh.say(main, prompt)
@@ -101,7 +102,7 @@ describe.each([
     const { fallback } = dsh.model
     dsh.model.fallback = 'Redis works.'
     expect(await grove('bring-back/draft', { sourceId: redis, targetId: main })).toMatchObject({ status: 200, text: 'Redis works.' })
-    expect(dsh.model.requests.at(-1).messages.map(({ text }) => text)).toEqual(expect.arrayContaining(['one', 'Try Redis', 'Answer to: And a TTL']))
+    expect(host.lastRequest().messages.map(({ text }) => text)).toEqual(expect.arrayContaining(['one', 'Try Redis', 'Answer to: And a TTL']))
 
     const slow = hold()
     const leave = new AbortController()
@@ -111,9 +112,15 @@ describe.each([
     await slow.reached
     leave.abort()
     await left
-    await until(() => dsh.model.requests.at(-1).closed)
+    await until(() => host.lastRequest().closed)
     dsh.model.fallback = fallback
     expect(await dsh.history(redis)).toEqual(before)
+  })
+
+  test('a draft of a session that is not loaded has its context, and leaves it unloaded', async () => {
+    expect((await grove('bring-back/draft', { sourceId: cold.id, targetId: main })).status).toBe(200)
+    expect(host.lastRequest().messages.map(({ text }) => text)).toEqual(expect.arrayContaining(['Have it audited', 'Audited.']))
+    expect((await grove('peer/loaded', { sessionId: cold.id })).loaded).toBe(false)
   })
 
   test('a bring-back starts a turn, or joins the context, which a fork there then has', async () => {
@@ -135,6 +142,7 @@ describe.each([
     await dsh.say(redis, 'Show the tree', call('mind_tree', { format: 'titles' }), call('explore_tree', {}), 'Shown.')
     expect(heard(redis)).toContain('Slow app')
     expect(host.lastRequest(redis).tools).toEqual(expect.arrayContaining(['mind_tree', 'explore_tree', 'explore_tree_record']))
+    await until(() => host.note(redis).includes('Shown.'))
     expect((await grove('turn', { sessionId: redis, turn: 4 })).items.filter(({ kind }) => kind === 'tool').map(({ failed }) => failed)).toEqual([false, false])
 
     const { got } = (await grove('features')).host.names.find(({ wanted }) => wanted === 'tree')
@@ -169,7 +177,7 @@ describe.each([
     const { status, stdout } = cli(['doctor', '--home', dsh.home])
     const report = stdout.split('paste the lines below')[1]
     expect([status, stdout]).toEqual([0, expect.not.stringContaining('✗')])
-    expect(report).toMatch(/stored logs: v0 × \d+[^]*Node \d+[^]*✓ page-door[^]*✓ fork: [^]*✓ archive: [^]*✓ names: .*mind_tree/)
+    expect(report).toMatch(/stored logs: v0 × \d+[^]*host: \S+ \d+\.\d+.*Node \d+[^]*✓ page-door[^]*✓ fork: [^]*✓ archive: [^]*✓ names: .*mind_tree/)
     for (const secret of [address().token, dsh.folder, 'Slow app', 'Redis']) expect(report).not.toContain(secret)
   })
 

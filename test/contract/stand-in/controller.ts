@@ -13,13 +13,16 @@ export function createQuery({ persistence, sessions }) {
     return { header: (live ?? cold).header, events, inheritedEventCount: inheritedCount(events), [Symbol.dispose]: () => undefined }
   }
 
+  async function inspectSession(id, read) {
+    const { events } = await observeSession(id)
+    return read({ deriveMessages: () => deriveMessages(events), toolHistory: () => [] })
+  }
+
   return {
     observeSession,
     readSurface: async id => ({ events: (await observeSession(id)).events.filter(({ surfaceOp }) => surfaceOp) }),
-    async inspectSession(id, read) {
-      const { events } = await observeSession(id)
-      return read({ deriveMessages: () => deriveMessages(events), toolHistory: () => [] })
-    },
+    // It came with 0.2.2, and went with the change of login.
+    ...process.env.STAND_IN_LOGIN === 'api' && { inspectSession },
   }
 }
 

@@ -7,6 +7,7 @@ import { provideChromium, provideDsh, provideNode, providePackages, run } from '
 const CHECKS = {
   'Lint': ['node_modules/eslint/bin/eslint.js', '.'],
   'Type check': ['node_modules/typescript/bin/tsc'],
+  'No unused code': ['node_modules/knip/bin/knip.js', '--no-config-hints'],
   'dist/ is current': ['scripts/check-dist.mjs'],
 }
 

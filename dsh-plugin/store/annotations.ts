@@ -18,6 +18,17 @@ export interface AnnotationStore {
   all(): ReadonlyMap<string, StoredAnnotations>
 }
 
+/** Other commits may be lost to a power cut, and are made again from the logs. What the user wrote cannot be. */
+function durably(db: Database, work: () => void): void {
+  if (db.inTransaction()) return work()
+  db.exec('PRAGMA synchronous = FULL')
+  try {
+    db.transaction(work)
+  } finally {
+    db.exec('PRAGMA synchronous = NORMAL')
+  }
+}
+
 export function annotationStore(db: Database): AnnotationStore {
   const known = new Map<string, StoredAnnotations>()
   let seen = 0
@@ -25,7 +36,7 @@ export function annotationStore(db: Database): AnnotationStore {
     of: id => known.get(id) ?? {},
     all: () => known,
 
-    change: (id, edit) => db.transaction(() => {
+    change: (id, edit) => durably(db, () => {
       const stored = db.get<{ json: string }>('SELECT json FROM annotations WHERE session = ?', id)?.json ?? '{}'
       const json = JSON.stringify(edit(JSON.parse(stored) as StoredAnnotations))
       // The replacement gets a new, higher `change`, which is how other processes notice it.

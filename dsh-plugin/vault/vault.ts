@@ -1,8 +1,5 @@
-import { LRUCache } from 'lru-cache'
-import type { Branch, Tree } from '../../shared-format/model.ts'
-import type { NoteContext } from '../../shared-format/render/note.ts'
+import type { Tree } from '../../shared-format/model.ts'
 import type { Status } from '../../shared-format/status.ts'
-import { indexOf } from '../../shared-format/tree.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
 import type { Configuration } from '../configuration.ts'
 import type { Grove } from '../grove.ts'
@@ -13,12 +10,12 @@ import { createAudit } from './audit.ts'
 import type { FileGroup } from './groups.ts'
 import { workspaceFolderName, writerOf } from './identity.ts'
 import { isOverview, overviewFiles } from './overview-files.ts'
+import { createRenderContexts } from './render-contexts.ts'
 import { select } from './selection.ts'
 import { openShelves, type Shelves } from './shelves.ts'
 import { treeFiles } from './tree-files.ts'
 import { createGroupWriter, type Written } from './writer.ts'
 
-const RENDERED_CHARS_KEPT = 16_000_000
 const FIRST_RETRY_MS = 1000
 const LAST_RETRY_MS = 60_000
 /** How long a new conversation's files wait for the model to title it, so that they are not named twice. */
@@ -54,23 +51,21 @@ export interface Vault {
 }
 
 export function openVault(root: string, initial: Configuration, grove: Grove): Vault {
-  const { home, state, cache, library, forest, problems } = grove
+  const { home, state, library, forest, problems } = grove
   const identity = writerOf(home, state)
   const shelves = openShelves(root, home, state)
   const { disk, records } = shelves
   const lease = createLease(home.grove, root, () => disk.sweep())
   const audit = createAudit(shelves, problems)
   const writer = createGroupWriter(shelves, problems)
-  const rendered = new LRUCache<string, string>({ maxSize: RENDERED_CHARS_KEPT, sizeCalculation: (text, key) => text.length + key.length })
   /** The groups to write, each with the time from which it may be. */
   const due = new Map<string, number>()
-  /** For a tree, the groups that link into it, and so may change when its files do. */
-  const linkers = new Map<string, Set<string>>()
   const failingSince = new Map<string, number>()
   /** For each group, the folder under which its last failure would have been reported. */
   const folders = new Map<string, string>()
   let configuration = initial
   let selection = select(forest, initial.settings)
+  let contexts = createRenderContexts(grove, initial, selection, writer.pathOf)
   let standing: 'writing' | 'paused' | 'standby' | 'opening' = lease.take() ? 'opening' : 'standby'
   let overviewsFrom = 0
 
@@ -110,25 +105,9 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     return audit.run(displaced)
   }
 
-  function contextNow(group: string): NoteContext {
-    const findBranch = (id: string): Branch | undefined => {
-      const treeId = forest.treeIdOf(id)
-      if (treeId !== undefined && treeId !== group) linkers.set(treeId, (linkers.get(treeId) ?? new Set<string>()).add(group))
-      const tree = selection.tree(treeId ?? '')
-      return tree && indexOf(tree).branch(id)
-    }
-    const { language, settings, templates } = configuration
-    const reuse: NoteContext['reuse'] = (key, make) => {
-      const text = rendered.get(key) ?? make()
-      rendered.set(key, text)
-      return text
-    }
-    return { words: fileWords[language], level: settings.level, items: turn => cache.items(turn), pathOf: writer.pathOf, reuse, templates, findBranch }
-  }
-
   const folderOf = (workspace: string): string => `${configuration.settings.folder}/${workspaceFolderName(state, fileWords[configuration.language], workspace)}`
 
-  const groupOf = (tree: Tree): FileGroup => treeFiles(contextNow(tree.id), tree, configuration.settings.formats, folderOf(tree.workspace))
+  const groupOf = (tree: Tree): FileGroup => treeFiles(contexts.of(tree.id), tree, configuration.settings.formats, folderOf(tree.workspace))
 
   const isWritten = (id: string): boolean => records.inGroup(id).length > 0
 
@@ -187,7 +166,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     const trees = forest.treeIds().filter(id => records.inGroup(id).some(({ status }) => status === 'live')).flatMap(id => selection.tree(id) ?? [])
     // A forest whose last tree has left is emptied, so that no excluded title stays in it.
     const workspaces = records.all().flatMap(({ group, workspace }) => (isOverview(group) && workspace !== undefined ? [workspace] : []))
-    const overview = { grove, context: contextNow(OVERVIEWS), settings: configuration.settings, selection, writer: identity, trees, workspaces, folderOf }
+    const overview = { grove, context: contexts.of(OVERVIEWS), settings: configuration.settings, selection, writer: identity, trees, workspaces, folderOf }
     const groups = [...researchFiles(overview), ...overviewFiles(overview)]
     const files = groups.reduce((sum, group) => sum + (standing === 'writing' ? writeGroup(OVERVIEWS, group) : 0), 0)
     const excluded = records.all().filter(record => record.status !== 'deleted' && selection.excludes(record)).length
@@ -210,7 +189,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
       if (standing !== 'writing') return
       if (!due.delete(id)) continue
       const files = writeTree(id)
-      if (files > 0) touch([OVERVIEWS, ...(linkers.get(id) ?? [])])
+      if (files > 0) touch([OVERVIEWS, ...contexts.linkingTo(id)])
       yield files
     }
     if (everyLogRead && !only && standing === 'writing' && isDue(OVERVIEWS) && due.delete(OVERVIEWS)) yield writeOverviews()
@@ -240,7 +219,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
       if (next === configuration) return
       configuration = next
       selection = select(forest, next.settings)
-      rendered.clear()
+      contexts = createRenderContexts(grove, next, selection, writer.pathOf)
       touchAll()
     },
 

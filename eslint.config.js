@@ -34,6 +34,10 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': 'error',
+      'no-restricted-syntax': ['error', {
+        selector: "ImportDeclaration[source.value='zod'][importKind='value'] > ImportSpecifier, MemberExpression[object.name='z'][property.name='core']",
+        message: "Use `import * as z` and leave `z.core` alone, or all of zod's locales are bundled.",
+      }],
     },
   },
   layer('shared-format', ['node:*', 'obsidian', 'react', '@deepseek-ai/*', '**/dsh-plugin/**', '**/obsidian-plugin/**', '**/shared-view/**']),

@@ -30,16 +30,16 @@ const isUnderWay = (id: string, { result, pid, at }: Entry): boolean =>
 /**
  * Runs an action at most once for its `requestId`, in any process and across restarts, and gives every repeat the first result.
  *
- * A `RouteError` from `run` means that nothing was done, and frees the id. After any other error, or a crash, a repeat calls
- * `reconcile` with what `run` last passed to `record`. That returns the result if the logs show one; else the outcome is unknown.
+ * `run` calls `record` before it changes anything, so a crash before that, like a `RouteError`, means that nothing was done. After
+ * any other failure, a repeat calls `reconcile` with what was last recorded. That returns the result if the logs show one; else the outcome is unknown.
  */
-export async function once<Result, Intent = never>(
+export async function once<Result, Intent = true>(
   { grove }: Pick<Host, 'grove'>,
   { language }: Caller,
   route: string,
   input: { requestId: string },
   run: (record: (intent: Intent) => void) => Promise<Result>,
-  reconcile?: (intent: Intent | undefined) => Result | undefined | Promise<Result | undefined>,
+  reconcile: (intent: Intent) => Result | undefined | Promise<Result | undefined>,
 ): Promise<Result> {
   const { db } = grove.state
   const words = branchingWords[language]
@@ -53,27 +53,32 @@ export async function once<Result, Intent = never>(
     if (entry && (entry.result !== null || isUnderWay(id, entry))) return entry
     if (entry) db.run('UPDATE requests SET pid = ?, at = ? WHERE id = ?', process.pid, Date.now(), id)
     else db.run('INSERT INTO requests VALUES (?, ?, ?, NULL, NULL, ?, ?)', id, route, digest, process.pid, Date.now())
-    abandoned = entry
+    intent = entry?.intent ?? undefined
     return undefined
   })
 
-  let abandoned: Entry | undefined
+  /** What an earlier try recorded before it was cut off. */
+  let intent: string | undefined
   for (let entry; (entry = claim()); await sleep(POLL_MS)) if (entry.result !== null) return JSON.parse(entry.result) as Result
+
+  function record(next: Intent): void {
+    db.run('UPDATE requests SET intent = ?, at = ? WHERE id = ? AND pid = ?', JSON.stringify(next), Date.now(), id, process.pid)
+    // This process was silent for so long that another has taken the request over.
+    if (db.get<Entry>('SELECT pid FROM requests WHERE id = ?', id)?.pid !== process.pid) throw new Error(words.interrupted)
+  }
 
   working.add(id)
   try {
-    const result = abandoned
-      ? await reconcile?.(abandoned.intent === null ? undefined : (JSON.parse(abandoned.intent) as Intent))
-      : await run(intent => db.run('UPDATE requests SET intent = ?, at = ? WHERE id = ?', JSON.stringify(intent), Date.now(), id))
+    const result = intent === undefined ? await run(record) : await reconcile(JSON.parse(intent) as Intent)
     if (result === undefined) throw new Error(words.interrupted)
     db.run('UPDATE requests SET result = ?, intent = NULL WHERE id = ?', JSON.stringify(result), id)
     return result
   } catch (error) {
-    if (!abandoned && error instanceof RouteError && error.code !== 'outcome-unknown') {
+    if (intent === undefined && error instanceof RouteError && error.code !== 'outcome-unknown') {
       db.run('DELETE FROM requests WHERE id = ?', id)
       throw error
     }
-    db.run('UPDATE requests SET pid = ? WHERE id = ?', NOBODY, id)
+    db.run('UPDATE requests SET pid = ? WHERE id = ? AND pid = ?', NOBODY, id, process.pid)
     throw error instanceof RouteError && error.code === 'outcome-unknown' ? error : new RouteError(409, 'outcome-unknown', words.outcomeUnknown(causeOf(error)))
   } finally {
     working.delete(id)

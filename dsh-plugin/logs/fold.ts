@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { TurnStatus } from '../../shared-format/model.ts'
 import { emptyStats } from '../../shared-format/stats.ts'
 import { approvalEvents } from './events/asks.ts'

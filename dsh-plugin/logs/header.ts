@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 
 /** The formats whose rows are folded straight from the file. DSH's services convert the others. */
 export const KNOWN_FORMATS = [0, 4]

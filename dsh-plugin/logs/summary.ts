@@ -2,7 +2,7 @@ import { groupBy } from '../../shared-format/group.ts'
 import { hash } from '../../shared-format/hash.ts'
 import { answerOf, promptsOf } from '../../shared-format/levels.ts'
 import type { Turn } from '../../shared-format/model.ts'
-import { excerpt, gist } from '../../shared-format/safe-text/line.ts'
+import { gist, promptLine } from '../../shared-format/safe-text/line.ts'
 import type { FoldedTurn, FoldState } from './fold-state.ts'
 
 const PROMPT_COLUMNS = 200
@@ -24,7 +24,7 @@ function triggerOf({ items, endSeq = Infinity }: FoldedTurn): string | undefined
 export function summarise(session: string, folded: FoldedTurn): Turn {
   const { turn, status, error, startedAt, endSeq, model, stats, files, items, points } = folded
   const asked = promptsOf(items)
-  const prompts = asked.map(text => excerpt(text, PROMPT_COLUMNS))
+  const prompts = asked.map(text => promptLine(text, PROMPT_COLUMNS))
   const calls = groupBy(items.filter(item => item.kind === 'tool'), call => call.name)
   // A turn cut midway starts like its source's, so it is known by where it was cut as well.
   const cut = status === 'forked' ? `${stats.durationMs} ${stats.messages} ${stats.toolCalls}` : ''

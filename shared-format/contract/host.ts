@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Settings } from '../settings.ts'
 import type { Status } from '../status.ts'
 import { action, count, id, query } from './route.ts'

@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { Transformer } from 'markmap-lib'
 import { hostile, seeded } from '../../test/safe-text/hostile.ts'
 import { example, faults, parser, visible } from '../../test/safe-text/judge.ts'
-import { displayWidth, excerpt, gist, linkAlias, plainLine, propertyText, safeLine } from './line.ts'
+import { displayWidth, excerpt, gist, promptLine, linkAlias, plainLine, propertyText, safeLine } from './line.ts'
 
 test.each([
   example('brackets in a label').prompt, example('Mermaid keyword first').prompt, example('prompt that looks injected').prompt,
@@ -74,4 +74,12 @@ test.each([
   ['Run this:\n```sh\nnever closed', 'Run this:'],
 ])('the gist of %j is its prose', (answer, expected) => {
   expect(gist(answer, 100)).toBe(expected)
+})
+
+test.each([
+  ['Is it enough?\n\n---\n\nContext, from my note', 'Is it enough?'],
+  ['> a cache\n> in front\n\n为什么？', '为什么？'],
+  ['> only a quote\n\n', 'only a quote'],
+])('the line of the prompt %j is the user’s own words', (prompt, expected) => {
+  expect(promptLine(prompt, 100)).toBe(expected)
 })

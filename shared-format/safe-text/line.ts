@@ -31,6 +31,15 @@ export const plainLine = (text: string, max: number): string => oneLine(text, ma
 /** One line of plain text, in at most `max` columns, from the start of some Markdown. */
 export const excerpt = (markdown: string, max: number): string => oneLine(markdown, max, stripMarkup)
 
+/** Sets a question apart from the notes that go with it as context. */
+export const CONTEXT_RULE = '\n\n---\n\n'
+
+/** An excerpt of the user's own words in a prompt: without the quote that it opens with or the context after it, if any are left. */
+export function promptLine(prompt: string, max: number): string {
+  const [question = ''] = clip(prompt, max * 16 + 4000).split(CONTEXT_RULE, 1)
+  return excerpt(question.replace(/^(?:>.*\n)+\n/, ''), max) || excerpt(prompt, max)
+}
+
 const NOT_PROSE = /^ {0,3}(?:(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|$(?![^]))|\$\$[^]*?\$\$|\|.*)/gm
 const UNFINISHED = /^((?:#{1,6}|[-*+]) .*[\p{L}\p{N}`*)])[ \t]*$(?=\s*\S)/gmu
 

@@ -122,11 +122,14 @@ test('concurrent and repeated requests act once, across a restart and a crash', 
   const lostChild = (await byToken(dsh, 'fork', lost)).sessionId
   const never = { requestId: 'never', sessionId: main, turn: 1 }
   await byToken(dsh, 'fork', never)
+  const unbegun = { requestId: 'unbegun', sessionId: main, turn: 1 }
+  const earlier = (await byToken(dsh, 'fork', unbegun)).sessionId
   await until(() => times(main, 'asked once') && times(first!.sessionId, 'once'))
   await dsh.kill()
   const db = new DatabaseSync(join(dsh.home, 'grove/state.db'))
   const rewind = db.prepare('UPDATE requests SET result = NULL, intent = ? WHERE id = ?')
-  rewind.run(null, 'ask-1')
+  rewind.run('true', 'ask-1')
+  rewind.run(null, 'unbegun')
   rewind.run(JSON.stringify({ since }), 'lost')
   rewind.run(JSON.stringify({ since: Date.now() }), 'never')
   db.prepare('DELETE FROM edges WHERE child = ?').run(lostChild)
@@ -137,5 +140,7 @@ test('concurrent and repeated requests act once, across a restart and a crash', 
   expect(await byToken(dsh, 'ask', ask)).toEqual({ status: 200, sessionId: main })
   expect(await byToken(dsh, 'fork', lost)).toMatchObject({ status: 200, sessionId: lostChild })
   for (let n = 0; n < 2; n++) expect(await byToken(dsh, 'fork', never)).toMatchObject({ status: 409, error: { code: 'outcome-unknown' } })
-  expect([count(), times(main, 'asked once'), times(first!.sessionId, 'once')]).toEqual([before + 3, 1, 1])
+  expect([count(), times(main, 'asked once'), times(first!.sessionId, 'once')]).toEqual([before + 4, 1, 1])
+  // With no intent recorded, nothing can have been done, so it runs.
+  expect(await byToken(dsh, 'fork', unbegun)).toMatchObject({ status: 200, sessionId: expect.not.stringContaining(earlier) })
 })

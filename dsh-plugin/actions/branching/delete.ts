@@ -39,7 +39,7 @@ export function deleteSubtree(host: Host, caller: Caller, input: Parsed<'delete'
     return { sessionIds, logs: 'pending', notice: (await host.dsh.storage()).leases ? words.pendingRestart : words.pending }
   }
 
-  return once(host, caller, 'delete', input, async () => {
+  return once(host, caller, 'delete', input, async record => {
     const branches = await subtreeOf(host, caller, top)
     const { logRoot, archiveStopsWork } = await host.dsh.storage()
     const refusal = refusalToDelete(branches, logRoot, caller)
@@ -51,6 +51,7 @@ export function deleteSubtree(host: Host, caller: Caller, input: Parsed<'delete'
       return { session: id, top, title, folder }
     })
 
+    record(true)
     await setArchived(host, caller, branches, true)
     if (!archiveStopsWork) for (const { id } of branches.filter(isConversation)) await (await ownerOf(host, caller, id)).cancel(id)
     recordDeletions(db, home, deletions)

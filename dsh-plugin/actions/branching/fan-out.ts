@@ -32,7 +32,6 @@ export function fanOut(host: Host, caller: Caller, input: Parsed<'fan-out'>): Pr
     }
     return { branches: done, notice: words.filesNotRewound }
   }, async progress => {
-    if (!progress) return undefined
     const [interrupted, ...untried] = shoots.slice(progress.done.length)
     const grown = interrupted && (await recover(host, caller, interrupted, progress.attempt))
     const rest = untried.map(() => failed({ code: 'not-started', message: words.stoppedMidway }))

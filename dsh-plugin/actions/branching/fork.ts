@@ -28,7 +28,7 @@ export async function fork(host: Host, caller: Caller, input: Parsed<'fork'>): P
   const grown = await once<Grown, Attempt>(host, caller, 'fork', input, async record => {
     await checkCut(host, caller, source, turn, prompt !== undefined)
     return grow(host, caller, shoot, record)
-  }, attempt => attempt && recover(host, caller, shoot, attempt))
+  }, attempt => recover(host, caller, shoot, attempt))
   // Outside the journal, so that a repeat hears the same and makes no second branch.
   if (grown.unsent) throw unsentError(grown, caller)
   const words = branchingWords[caller.language]
@@ -42,5 +42,5 @@ export function clone(host: Host, caller: Caller, input: Parsed<'clone'>): Promi
     const turn = (await freshSession(host, input.sessionId, caller)).turns.findLast(({ status }) => status !== 'running')?.turn
     if (turn === undefined) throw new RouteError(409, 'session-empty', branchingWords[caller.language].nothingToClone)
     return grow(host, caller, shootAt(turn), attempt => record({ ...attempt, turn }))
-  }, attempt => attempt && recover(host, caller, shootAt(attempt.turn), attempt))
+  }, attempt => recover(host, caller, shootAt(attempt.turn), attempt))
 }

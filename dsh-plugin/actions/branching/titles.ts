@@ -1,10 +1,10 @@
-import { excerpt, plainLine } from '../../../shared-format/safe-text/line.ts'
+import { plainLine, promptLine } from '../../../shared-format/safe-text/line.ts'
 
 /** DSH cuts a longer title, and would cut off what makes it distinct. */
 const TITLE_BYTES = 80
 const PROMPT_COLUMNS = 60
 
-export const titleFromPrompt = (prompt: string): string => excerpt(prompt, PROMPT_COLUMNS)
+export const titleFromPrompt = (prompt: string): string => promptLine(prompt, PROMPT_COLUMNS)
 
 export const numbered = (n: number): string => (n === 1 ? '' : ` (${n})`)
 

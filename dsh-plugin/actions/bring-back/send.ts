@@ -47,7 +47,7 @@ export function sendBringBack(host: Host, input: Parsed<'bring-back/send'>, call
     return { sessionId: targetId }
   }
 
-  async function reconcile(returns: Return[] = []): Promise<Sent | undefined> {
+  async function reconcile(returns: Return[]): Promise<Sent | undefined> {
     const { turns } = await freshSession(host, targetId, caller)
     if (!turns.some(({ bringBacks }) => bringBacks?.includes(returns[0]?.message ?? ''))) return undefined
     await recordReturns(host, returns)

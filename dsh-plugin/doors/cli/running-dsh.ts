@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { name } from '../../../package.json'
 import { readText } from '../../files.ts'
 import type { Home } from '../../home.ts'

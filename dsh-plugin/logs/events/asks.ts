@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { fromJson } from '../content.ts'
 import { addPoint, clipPoint, type EventPlace, type FoldState, type Handler, on, pointsOf } from '../fold-state.ts'
 

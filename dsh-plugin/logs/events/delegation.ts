@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ToolCall } from '../../../shared-format/model.ts'
 import { fromJson } from '../content.ts'
 import { addPoint, clipPoint, type EventPlace, type FoldState, type Handler, happenings, on, pointsOf } from '../fold-state.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { addUsage } from '../../../shared-format/stats.ts'
 import { BRING_BACK_SOURCE, OLD_FRAME, producerOf } from '../bring-back.ts'
 import { Content, textOf } from '../content.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Content, textOf } from '../content.ts'
 import { addPoint, clipPoint, type Handler, happenings, on, ownTurn } from '../fold-state.ts'
 

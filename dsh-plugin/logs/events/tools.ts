@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { ToolCall } from '../../../shared-format/model.ts'
 import { Content, fromJson, textOf } from '../content.ts'
 import { addPoint, clipDetail, clipPoint, type FoldedTurn, type Handler, on, ownTurn } from '../fold-state.ts'

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { version } from '../package.json'
 import { hash } from '../shared-format/hash.ts'
 import type { Language } from '../shared-format/model.ts'
 import { createTemplates, TEMPLATE_NAMES, type TemplateName, type Templates } from '../shared-format/render/templates.ts'
 import { parseSettings, type Settings } from '../shared-format/settings.ts'
-import { changeDetector, readText } from './files.ts'
+import { changeDetector, readText, replaceFile } from './files.ts'
 import type { Home } from './home.ts'
 import { type Problems, systemLanguage } from './problems.ts'
 import type { State } from './store/state.ts'
@@ -26,9 +26,7 @@ export function saveSettings(home: Home, changes: Record<string, unknown>): void
   const json = Object.fromEntries(Object.entries({ ...(readJson(home) as object), ...changes }).filter(([, value]) => value !== null))
   parseSettings(json)
   mkdirSync(home.grove, { recursive: true, mode: 0o700 })
-  const temporary = `${home.settings}.${process.pid}`
-  writeFileSync(temporary, `${JSON.stringify(json, null, 2)}\n`)
-  renameSync(temporary, home.settings)
+  replaceFile(home.settings, `${JSON.stringify(json, null, 2)}\n`)
 }
 
 /** Returns a function that gives the configuration, and the same object for as long as its files are unchanged. */

@@ -1,5 +1,7 @@
-import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { copyFileSync, mkdirSync, readFileSync, realpathSync, renameSync, type Stats, statSync, unlinkSync, writeFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+
+const IN_USE = ['EPERM', 'EBUSY', 'EACCES']
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
 
@@ -16,6 +18,46 @@ export function statIfThere(path: string): Stats | undefined {
   } catch (error) {
     if (isAbsence(error)) return undefined
     throw error
+  }
+}
+
+/** Windows refuses to replace, move or delete a file that is open, as it is for a moment whenever an indexer or a scanner reads it. */
+export function whenFree<Result>(change: () => Result, patienceMs = 300): Result {
+  for (let waited = 0, pause = 10; ; waited += pause, pause = Math.min(pause * 2, 1000)) {
+    try {
+      return change()
+    } catch (error) {
+      if (waited >= patienceMs || !IN_USE.includes(codeOf(error) ?? '')) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause)
+    }
+  }
+}
+
+export const moveFile = (from: string, to: string): void => whenFree(() => renameSync(from, to))
+
+// On Windows, `rmSync` and `cpSync` crash or do nothing on a path that is not ASCII, in many releases (nodejs/node#61067, #61878).
+
+export function removeFile(path: string): void {
+  try {
+    whenFree(() => unlinkSync(path))
+  } catch (error) {
+    if (!isAbsence(error)) throw error
+  }
+}
+
+export function copyFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true })
+  whenFree(() => copyFileSync(from, to))
+}
+
+/** A reader sees the old text or the new, never a part. */
+export function replaceFile(path: string, text: string, mode?: number): void {
+  const temporary = `${path}.${process.pid}.tmp`
+  try {
+    writeFileSync(temporary, text, { mode })
+    moveFile(temporary, path)
+  } finally {
+    removeFile(temporary)
   }
 }
 

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { isRunning } from './doors/host-address.ts'
-import { statIfThere } from './files.ts'
+import { removeFile, statIfThere } from './files.ts'
 import type { Home } from './home.ts'
 
 const CLOCK_SLACK_MS = 60_000
@@ -24,7 +24,7 @@ export const presentPids = (home: Home): number[] => recordedPids(home).filter(p
 export function announcePresence(home: Home): void {
   const file = fileOf(home, process.pid)
   mkdirSync(folderOf(home), { recursive: true, mode: 0o700 })
-  for (const pid of recordedPids(home)) if (!isLive(home, pid)) rmSync(fileOf(home, pid), { force: true })
-  if (!existsSync(file)) process.once('exit', () => rmSync(file, { force: true }))
+  for (const pid of recordedPids(home)) if (!isLive(home, pid)) removeFile(fileOf(home, pid))
+  if (!existsSync(file)) process.once('exit', () => removeFile(file))
   writeFileSync(file, '')
 }

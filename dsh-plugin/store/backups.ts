@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { moveFile, removeFile } from '../files.ts'
 import { type Database, isCorrupt, removeDatabase } from './database.ts'
 
 // Whoever makes or restores a backup holds the lock on the databases.
@@ -25,11 +26,11 @@ export function backUp(db: Database, file: string, reason: 'daily' | `before-v${
   removeDatabase(partial)
   try {
     db.run('VACUUM INTO ?', partial)
-    renameSync(partial, backup)
+    moveFile(partial, backup)
   } finally {
     removeDatabase(partial)
   }
-  for (const old of backupsOf(file).filter(name => name.endsWith('-daily.db')).slice(0, -DAILY_KEPT)) rmSync(old, { force: true })
+  for (const old of backupsOf(file).filter(name => name.endsWith('-daily.db')).slice(0, -DAILY_KEPT)) removeFile(old)
 }
 
 function unlessCorrupt<Result>(work: () => Result): Result | undefined {
@@ -79,9 +80,9 @@ export function replaceDamaged(file: string, open: (file: string) => Database): 
       db.close()
     }
     const aside = `${file}.damaged-${Date.now()}`
-    for (const part of ['-wal', '-shm', '']) if (existsSync(file + part)) renameSync(file + part, aside + part)
+    for (const part of ['-wal', '-shm', '']) if (existsSync(file + part)) moveFile(file + part, aside + part)
   }
-  renameSync(restored, file)
+  moveFile(restored, file)
 }
 
 /** Where a damaged database was put, if that was lately. */

@@ -1,10 +1,12 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { statIfThere } from '../files.ts'
+import { removeFile, statIfThere, whenFree } from '../files.ts'
 import { type Database, isCorrupt } from './database.ts'
 import { exclusively } from './lease.ts'
 
 // Damage shows at any query, in any process. Whoever meets it leaves a mark, everyone lets go of the file, and the next to open it mends it.
+
+const LETTING_GO_MS = 15_000
 
 /** The database must be closed and opened again. */
 export class StoreLost extends Error {}
@@ -32,8 +34,10 @@ function openMended(store: Store): Database {
   } catch (error) {
     if (!isCorrupt(error)) throw error
   }
-  store.mend()
-  rmSync(markOf(store.file), { force: true })
+  // Windows keeps the file in place until every other process has seen the mark and closed it.
+  writeFileSync(markOf(store.file), '')
+  whenFree(() => store.mend(), LETTING_GO_MS)
+  removeFile(markOf(store.file))
   return store.open()
 }
 

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { removeFile } from '../files.ts'
 
 /** A SQLite file that several processes may have open at once. */
 export interface Database {
@@ -27,7 +27,7 @@ export const isBusy = (error: unknown): boolean => sqliteCode(error) === 5
 export const isCorrupt = (error: unknown): boolean => [11, 26].includes(sqliteCode(error))
 
 export function removeDatabase(path: string): void {
-  for (const part of ['-wal', '-shm', '-journal', '']) rmSync(path + part, { force: true })
+  for (const part of ['-wal', '-shm', '-journal', '']) removeFile(path + part)
 }
 
 /** A `rebuildable` one does not wait for the disk: a power cut may damage it, and nothing else can. */

@@ -1,3 +1,4 @@
+import { nameKey } from '../../shared-format/safe-text/file-name.ts'
 import type { Database } from './database.ts'
 
 /** How long a hold lasts unless it is renewed, so that it lapses when Obsidian goes away. */
@@ -9,9 +10,9 @@ export const HOLD_MS = 10_000
 export function holdFiles(db: Database, client: string, paths: readonly string[]): void {
   db.transaction(() => {
     db.run('DELETE FROM holds WHERE client = ? OR until < ?', client, Date.now())
-    for (const path of paths) db.run('REPLACE INTO holds VALUES (?, ?, ?)', path.normalize(), client, Date.now() + HOLD_MS)
+    for (const path of paths) db.run('REPLACE INTO holds VALUES (?, ?, ?)', nameKey(path), client, Date.now() + HOLD_MS)
   })
 }
 
 export const isHeld = (db: Database, path: string): boolean =>
-  db.get('SELECT 1 FROM holds WHERE path = ? AND until > ?', path.normalize(), Date.now()) !== undefined
+  db.get('SELECT 1 FROM holds WHERE path = ? AND until > ?', nameKey(path), Date.now()) !== undefined

@@ -1,7 +1,8 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DatabaseSync } from 'node:sqlite'
 import { hash } from '../../shared-format/hash.ts'
+import { removeFile } from '../files.ts'
 import { connect, isBusy } from './database.ts'
 
 // An open SQLite transaction is a lock on every system, and one that the system frees the moment its holder dies.
@@ -49,7 +50,7 @@ export function createLease(folder: string, vault: string, clearUp: () => void):
       return true
     },
     release() {
-      if (db.isTransaction) rmSync(inUse, { force: true })
+      if (db.isTransaction) removeFile(inUse)
       db.close()
     },
   }

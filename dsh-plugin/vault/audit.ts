@@ -24,6 +24,7 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
   /** The revision at which each file was last seen, so that one which cannot be merged is not tried on every round. */
   const seen = new Map<string, string>()
   let searchedAt = 0
+  let speltAt = 0
 
   function follow(record: FileRecord, path: string): void {
     problems.clear('foreign', record.path)
@@ -32,8 +33,18 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
     records.save({ ...record, path, movingTo: undefined, status: 'live', stamp: '', edited: true, namedByUser })
   }
 
+  /** Where a disk ignores case, a file is still found by its old name after a rename that changes nothing else. */
+  function followCase(): string[] {
+    if (Date.now() - speltAt < SEARCH_AGAIN_MS) return []
+    speltAt = Date.now()
+    const spell = disk.speller()
+    const renamed = records.all().filter(({ status, path }) => status === 'live' && spell(path) !== path && disk.stat(path))
+    for (const record of renamed) follow(record, spell(record.path))
+    return renamed.map(({ group }) => group)
+  }
+
   function run(displaced: ReadonlySet<string> = new Set()): Set<string> | undefined {
-    const changed = new Set<string>()
+    const changed = new Set(followCase())
     const missing: FileRecord[] = []
     const deleted: FileRecord[] = []
     const all = records.all()
@@ -43,6 +54,7 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
         continue
       }
       const revision = displaced.has(record.id) ? '' : revisionOf(disk.stat(record.path))
+      if (!revision && disk.isOffloaded(record.path)) continue
       if (!revision) missing.push(record)
       else if (revision !== record.revision && revision !== seen.get(record.id)) {
         seen.set(record.id, revision)

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync, type Stats, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, writeFileSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
 import { UnreadableFile } from '../../shared-format/merge/result.ts'
-import { codeOf, isAbsence, readText, revisionOf, statIfThere } from '../files.ts'
+import { nameKey } from '../../shared-format/safe-text/file-name.ts'
+import { codeOf, isAbsence, moveFile, readText, realPath, removeFile, revisionOf, statIfThere, whenFree } from '../files.ts'
 
 const MAX_FILE_BYTES = 128 * 2 ** 20
 
@@ -14,7 +15,12 @@ export interface Disk {
   stat(path: string): Stats | undefined
   /** Throws `UnreadableFile` for a file that is not UTF-8 text of a sane size. */
   read(path: string): string
+  /** With the files that are offloaded. */
   list(folder: string): string[]
+  /** iCloud has taken the file off this disk, and left a placeholder under another name. */
+  isOffloaded(path: string): boolean
+  /** Returns a function that gives a path in the case that it has on a disk which ignores case. It lists each folder once. */
+  speller(): (path: string) => string
   /** Every file that Obsidian would show. */
   walk(): string[]
   /** Replaces the file in one step and returns its new revision, unless it is no longer as `seen`. Only for the holder of the lease. */
@@ -45,8 +51,10 @@ export function openDisk(root: string, writer: string): Disk {
   function walk(folder: string, isWanted: (name: string) => boolean, found: string[] = []): string[] {
     try {
       for (const entry of readdirSync(full(folder), { withFileTypes: true })) {
-        if (!entry.isDirectory() && isWanted(entry.name)) found.push(folder + entry.name)
-        if (entry.isDirectory() && isShown(entry.name)) walk(`${folder}${entry.name}/`, isWanted, found)
+        // Windows can list a OneDrive folder as a link.
+        const isFolder = (entry.isSymbolicLink() ? lstatSync(full(folder + entry.name)) : entry).isDirectory()
+        if (!isFolder && isWanted(entry.name)) found.push(folder + entry.name)
+        if (isFolder && isShown(entry.name)) walk(`${folder}${entry.name}/`, isWanted, found)
       }
     } catch {
       // A folder that Grove may not read holds none of its files.
@@ -57,21 +65,55 @@ export function openDisk(root: string, writer: string): Disk {
   function replace(through: string, path: string, text: string, seen: Stats | undefined, durable: boolean): string | undefined {
     if (seen && (seen.mode & 0o200) === 0) throw new Error('it is read-only')
     makeFolder(posix.dirname(path))
-    const target = seen ? realpathSync.native(full(path)) : full(path)
+    const target = seen ? realPath(full(path)) : full(path)
     const temporary = join(dirname(target), through)
     try {
       writeFileSync(temporary, text, { mode: seen?.mode, flush: durable })
       const written = revisionOf(statIfThere(temporary))
-      if (revisionOf(stat(path)) === revisionOf(seen)) {
+      // Compared at each try: whoever has the file open may be saving it.
+      const isReplaced = whenFree(() => {
+        if (revisionOf(stat(path)) !== revisionOf(seen)) return false
         renameSync(temporary, target)
-        return written
-      }
+        return true
+      })
+      if (isReplaced) return revisionAfterRename(path, text, written)
     } catch (error) {
-      rmSync(temporary, { force: true })
+      removeFile(temporary)
       throw error
     }
-    rmSync(temporary)
+    removeFile(temporary)
     return undefined
+  }
+
+  /** On FAT and some network drives a rename changes a file's number or time, which must not pass for someone's edit. */
+  function revisionAfterRename(path: string, text: string, before: string): string {
+    try {
+      const after = revisionOf(stat(path))
+      return after === before || readText(full(path)) === text ? after : before
+    } catch {
+      // It is written all the same, and the next audit looks at it.
+      return before
+    }
+  }
+
+  function list(folder: string): string[] {
+    try {
+      return readdirSync(full(folder)).map(name => name.replace(/^\.(.+)\.icloud$/, '$1'))
+    } catch (error) {
+      if (isAbsence(error)) return []
+      throw error
+    }
+  }
+
+  function speller(): (path: string) => string {
+    const listed = new Map<string, string[]>()
+    return path => path.split('/').reduce((folder, name) => {
+      // Obsidian composes the names that a disk decomposes.
+      const names = listed.get(folder) ?? list(folder).map(other => other.normalize())
+      listed.set(folder, names)
+      const isMisspelt = !names.includes(name.normalize()) && existsSync(full(posix.join(folder, name)))
+      return posix.join(folder, (isMisspelt && names.find(other => nameKey(other) === nameKey(name))) || name)
+    }, '.')
   }
 
   function tidy(folder: string): void {
@@ -90,6 +132,9 @@ export function openDisk(root: string, writer: string): Disk {
     write: (...file) => replace(temporaryName, ...file),
     create: (path, text) => replace(`${temporaryName}-${process.pid}`, path, text, undefined, true) !== undefined,
     tidy,
+    list,
+    speller,
+    isOffloaded: path => existsSync(full(`${posix.dirname(path)}/.${posix.basename(path)}.icloud`)) && !stat(path),
 
     read(path) {
       if ((stat(path)?.size ?? 0) > MAX_FILE_BYTES) throw new UnreadableFile('it is larger than the limit of 128 MiB')
@@ -100,24 +145,15 @@ export function openDisk(root: string, writer: string): Disk {
       }
     },
 
-    list(folder) {
-      try {
-        return readdirSync(full(folder))
-      } catch (error) {
-        if (isAbsence(error)) return []
-        throw error
-      }
-    },
-
     move(from, to) {
       makeFolder(posix.dirname(to))
-      renameSync(full(from), full(to))
+      moveFile(full(from), full(to))
     },
 
     sweep() {
       for (const path of walk('', name => name === temporaryName)) {
         try {
-          rmSync(full(path))
+          removeFile(full(path))
           tidy(posix.dirname(path))
         } catch {
           // In a vault that cannot be written, the next write to that folder takes it.

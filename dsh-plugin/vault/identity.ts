@@ -1,7 +1,7 @@
 import { hostname } from 'node:os'
 import { hash } from '../../shared-format/hash.ts'
 import { workspaceName } from '../../shared-format/render/phrases.ts'
-import { fileName, nameKey } from '../../shared-format/safe-text/file-name.ts'
+import { fileName, nameKey, SHORT_NAME } from '../../shared-format/safe-text/file-name.ts'
 import type { FileWords } from '../../shared-format/words/files.ts'
 import type { Home } from '../home.ts'
 import type { State } from '../store/state.ts'
@@ -15,6 +15,6 @@ export function writerOf(home: Home, state: State): Writer {
 
 /** The name of a workspace's folder in the vault. Of two with one name, the first to arrive keeps it plain. */
 export function workspaceFolderName(state: State, words: FileWords, workspace: string): string {
-  const name = fileName(workspaceName(words, workspace), words.noWorkspace)
+  const name = fileName(workspaceName(words, workspace), words.noWorkspace, SHORT_NAME)
   return state.settle(`folder ${nameKey(name)}`, () => workspace) === workspace ? name : `${name} (${hash(workspace).slice(0, 4)})`
 }

@@ -23,14 +23,14 @@ function namesLinkedBy(text: string): string[] {
  * It goes by name alone, and so errs toward yes.
  */
 export function surveyLinks(disk: Disk, records: FileRecords, since: number): (record: FileRecord) => boolean {
-  const ours = new Map(records.all().filter(({ status }) => status === 'live').map(record => [record.path, record]))
+  const ours = new Map(records.all().filter(({ status }) => status === 'live').map(record => [record.path.normalize(), record]))
   const appFiles = disk.list('').filter(name => name.startsWith('.')).flatMap(folder => APP_FILES.map(name => `${folder}/${name}`))
   const linked = new Set<string>()
 
   for (const path of [...disk.walk().filter(path => kindOf(path)), ...appFiles]) {
     try {
       const stats = disk.stat(path)
-      const record = ours.get(path)
+      const record = ours.get(path.normalize())
       // No link is older than the file that it points at.
       if (!stats || stats.mtimeMs < since - CLOCK_SKEW_MS || (record && !record.edited && record.revision === revisionOf(stats))) continue
       const base = record && records.baseOf(record.id)

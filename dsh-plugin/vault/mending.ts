@@ -1,5 +1,5 @@
-import { cpSync, rmSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { copyFile, removeFile } from '../files.ts'
 import type { Grove } from '../grove.ts'
 import type { FileRecord } from '../store/file-records.ts'
 import { select } from './selection.ts'
@@ -10,7 +10,7 @@ import type { Shelves } from './shelves.ts'
 export function missingFiles({ disk, records, finder }: Shelves): FileRecord[] {
   records.reload()
   finder.expire()
-  return records.all().filter(({ id, path, status }) => (status === 'deleted' || !disk.stat(path)) && finder.find(id) === undefined)
+  return records.all().filter(({ id, path, status }) => (status === 'deleted' || !disk.stat(path)) && !disk.isOffloaded(path) && finder.find(id) === undefined)
 }
 
 /** Has the deleted files that are chosen written again. Returns their paths. */
@@ -31,13 +31,14 @@ export function acceptDeleted(shelves: Shelves): string[] {
 export function removeExcluded({ disk, records }: Shelves, grove: Grove): { paths: string[]; trash: string } {
   records.reload()
   const selection = select(grove.forest, grove.configuration().settings)
-  const chosen = records.all().filter(record => selection.excludes(record))
+  // One that is offloaded cannot be copied, so it stays on record and goes on being reported.
+  const chosen = records.all().filter(record => selection.excludes(record) && !disk.isOffloaded(record.path))
   const trash = join(grove.home.grove, 'trash', `vault-${Date.now()}`)
   const present = chosen.filter(({ path }) => disk.stat(path))
-  for (const { path } of present) cpSync(join(disk.root, path), join(trash, path), { dereference: true })
+  for (const { path } of present) copyFile(join(disk.root, path), join(trash, path))
   records.announce(() => chosen.forEach(record => records.forget(record)))
   for (const { path } of present) {
-    rmSync(join(disk.root, path))
+    removeFile(join(disk.root, path))
     disk.tidy(posix.dirname(path))
   }
   return { paths: present.map(({ path }) => path), trash }

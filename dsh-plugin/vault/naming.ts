@@ -14,7 +14,8 @@ function presentFolder(group: FileGroup, records: readonly FileRecord[]): string
 }
 
 /** Returns a function that gives a file a path in `folder` which nothing else has, on a case-insensitive disk too. */
-function claimsIn({ disk, records }: Omit<Shelves, 'finder'>, group: FileGroup, folder: string): (file: Pick<PlannedFile, 'name' | 'otherName'>, own?: string) => string {
+function claimsIn({ disk, records }: Omit<Shelves, 'finder'>, group: FileGroup, wanted: string): (file: Pick<PlannedFile, 'name' | 'otherName'>, own?: string) => string {
+  const folder = disk.speller()(wanted)
   const deleted = records.inGroup(group.id).filter(({ status }) => status === 'deleted').map(({ path }) => path)
   const taken = new Set([...disk.list(folder).map(name => posix.join(folder, name)), ...deleted].map(nameKey))
   /** Where the search for each name has got to, so that many forks of one title do not each start from 2. */

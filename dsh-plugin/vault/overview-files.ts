@@ -6,7 +6,7 @@ import { planForest } from '../../shared-format/render/forest.ts'
 import { renderBase, renderHome } from '../../shared-format/render/home.ts'
 import type { NoteContext } from '../../shared-format/render/note.ts'
 import { workspaceName } from '../../shared-format/render/phrases.ts'
-import { fileName } from '../../shared-format/safe-text/file-name.ts'
+import { fileName, SHORT_NAME } from '../../shared-format/safe-text/file-name.ts'
 import type { Settings } from '../../shared-format/settings.ts'
 import type { Grove } from '../grove.ts'
 import { canvasMerge, markdownMerge, wholeFileMerge } from './file-kinds.ts'
@@ -38,7 +38,7 @@ export interface Overview {
 
 /** The second machine to write an overview gets its own, with its name. */
 export const overviewNames = (writer: Writer, stem: string, extension: string): Pick<PlannedFile, 'name' | 'otherName'> =>
-  ({ name: stem + extension, otherName: `${stem} (${fileName(writer.machine, writer.id)})${extension}` })
+  ({ name: stem + extension, otherName: `${stem} (${fileName(writer.machine, writer.id, SHORT_NAME)})${extension}` })
 
 /** A forest canvas for each workspace, the Base and the home note. */
 export function overviewFiles({ context, settings, writer, trees, workspaces, folderOf }: Overview): FileGroup[] {

@@ -1,9 +1,11 @@
+import { isAbsolute } from 'node:path'
 import type { Tree } from '../../shared-format/model.ts'
 import { fileId } from '../../shared-format/render/context.ts'
 import { workspaceName } from '../../shared-format/render/phrases.ts'
 import { nameKey } from '../../shared-format/safe-text/file-name.ts'
 import type { Settings } from '../../shared-format/settings.ts'
 import { fileWords } from '../../shared-format/words/files.ts'
+import { realPath } from '../files.ts'
 import type { Forest } from '../forest/forest.ts'
 import { absolute } from '../home.ts'
 import type { FileRecord } from '../store/file-records.ts'
@@ -20,16 +22,24 @@ export interface Selection {
   excludes(record: FileRecord): boolean
 }
 
-const folderKey = (path: string): string => `${nameKey(path.replaceAll('\\', '/')).replace(/\/+$/, '')}/`
+const folderKey = (path: string): string => nameKey(`${path.replace(/^\\\\\?\\(UNC)?/, '')}/`.replace(/[\\/]+/g, '/'))
+
+/** As it is written, and with links resolved: DSH records either, and on macOS even `/tmp` is a link. */
+const keysOf = (path: string): string[] => [path, ...(isAbsolute(path) || /^~([\\/]|$)/.test(path) ? [absolute(path), realPath(absolute(path))] : [])].map(folderKey)
 
 export function select(forest: Forest, { exclude, historyDays, formats }: Settings): Selection {
   const conversations = new Set(exclude.conversations.flatMap(id => [id, `session-${id}`]))
-  const workspaces = exclude.workspaces.map(entry => folderKey(entry.startsWith('~') ? absolute(entry) : entry))
+  const workspaces = exclude.workspaces.flatMap(keysOf)
+  const verdicts = new Map<string, boolean>()
   const pruned = new WeakMap<Tree, Tree | undefined>()
 
   // A path covers the folders inside it; a bare name is the name of the workspace's folder.
-  const excludesWorkspace = (folder: string): boolean =>
-    workspaces.some(entry => folderKey(folder).startsWith(entry) || folderKey(workspaceName(fileWords.en, folder)) === entry)
+  function excludesWorkspace(folder: string): boolean {
+    const verdict = verdicts.get(folder)
+      ?? workspaces.some(entry => keysOf(folder).some(key => key.startsWith(entry)) || folderKey(workspaceName(fileWords.en, folder)) === entry)
+    verdicts.set(folder, verdict)
+    return verdict
+  }
 
   // A fork holds a copy of its source's turns, and a subagent its parent's task, so they go with it.
   const excludesSession = (id: string): boolean =>

@@ -34,7 +34,11 @@ export function writeFile({ disk, records }: Shelves, problems: Problems, record
   const isNew = records.get(id) === undefined
   try {
     const stats = disk.stat(path)
-    if (!stats && !isNew) return 'lost'
+    if (!stats && !isNew) {
+      if (!disk.isOffloaded(path)) return 'lost'
+      if (stamp === record.stamp) return 'unchanged'
+      throw new Error('iCloud has offloaded it. Choose Download Now in Finder')
+    }
     if (stats && isNew) return Date.now()
     const revision = revisionOf(stats)
     const savedByOthers = stats !== undefined && revision !== record.revision

@@ -87,7 +87,7 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
         record?.status === 'deleted' || (record?.wanted === wantedPath(group, file) && record.group === group.id && record.stamp === stampOf(file))
       if (group.files.every(file => isCurrent(file))) return tally([])
       // Nothing is written while a link might point at a path that the user has just moved a file from.
-      const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path))
+      const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path) && !disk.isOffloaded(path))
       if (moved.length > 0) return { files: 0, lost: new Set(moved.map(({ id }) => id)) }
 
       // Files move only when every save is merged and none is on its way: a late one would land at the old path, and its links are not yet known.

@@ -2,6 +2,8 @@ import { plainLine } from './line.ts'
 import { graphemes } from './width.ts'
 
 const MAX_LENGTH = 48
+/** For a workspace's folder or a machine, which share a path with titles. It keeps the longest within 160 characters, for Windows. */
+export const SHORT_NAME = 24
 const MAX_BYTES = 120
 /** A cut moves back to a space that is at most this far away. */
 const NEAR = 12
@@ -13,13 +15,13 @@ const RESERVED = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i
 
 const byteLength = (text: string): number => new TextEncoder().encode(text).length
 
-function shorten(name: string): string {
-  if (name.length < MAX_LENGTH && name.length * 3 < MAX_BYTES) return name
+function shorten(name: string, limit: number): string {
+  if (name.length < limit && name.length * 3 < MAX_BYTES) return name
   let kept = ''
   for (const grapheme of graphemes(name)) {
     // One place is left for the mark that a reserved name gets.
     const room = RESERVED.test(name) ? 1 : 0
-    if (kept.length + grapheme.length + room > MAX_LENGTH || byteLength(kept + grapheme) + room > MAX_BYTES) {
+    if (kept.length + grapheme.length + room > limit || byteLength(kept + grapheme) + room > MAX_BYTES) {
       const space = (kept + grapheme).lastIndexOf(' ')
       return space > 0 && kept.length - space <= NEAR ? kept.slice(0, space) : kept
     }
@@ -28,7 +30,7 @@ function shorten(name: string): string {
   return kept
 }
 
-function stem(title: string): string {
+function stem(title: string, limit: number): string {
   const legal = plainLine(title, MAX_LENGTH * 8)
     // Before the substitutions too, since it turns some characters into ones that they look for.
     .normalize('NFC')
@@ -39,7 +41,7 @@ function stem(title: string): string {
     .replace(/ {2,}/g, ' ')
     .replace(/^[\p{M}\p{Cf}. ~-]+/u, '')
     .normalize('NFC')
-  const name = shorten(legal)
+  const name = shorten(legal, limit)
     .replace(/[. ,-]+$/, '')
     // A link to `a.md` would open `a`, and sync tools skip or claim the other endings.
     .replace(/\.(md|canvas|base|excalidraw|tmp|nosync|icloud)$/i, '-$1')
@@ -47,7 +49,7 @@ function stem(title: string): string {
 }
 
 /** A readable file name without extension that is legal on every system and that Obsidian can link to. */
-export const fileName = (title: string, fallback: string): string => stem(title) || stem(fallback) || '_'
+export const fileName = (title: string, fallback: string, limit = MAX_LENGTH): string => stem(title, limit) || stem(fallback, limit) || '_'
 
 /** Equal for paths that are one file on a disk that ignores case or normalises Unicode. */
 export const nameKey = (path: string): string =>

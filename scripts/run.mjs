@@ -19,7 +19,8 @@ function jest(node, args) {
   const succeeded = run(node, ['node_modules/jest/bin/jest.js', '--json', `--outputFile=${report}`, ...args])
   const totals = existsSync(report) ? JSON.parse(readFileSync(report, 'utf8')) : {}
   rmSync(folder, { recursive: true })
-  const { numPassedTests: passed = 0, numFailedTests = 0, numRuntimeErrorTestSuites = 0 } = totals
+  const { numPassedTests: passed = 0, numFailedTests = 0, numRuntimeErrorTestSuites = 0, numTodoTests = 0 } = totals
+  if (numTodoTests > 0) console.log(`${numTodoTests} cannot run on this system. Each is named above, after "Not tested".`)
   return { passed, failed: Math.max(numFailedTests + numRuntimeErrorTestSuites, succeeded ? 0 : 1) }
 }
 

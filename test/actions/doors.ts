@@ -21,7 +21,7 @@ export const byToken = async (dsh: Dsh, route: string, input: object = {}): Prom
 
 /** As DSH's own page calls it. */
 export const byPage = async (dsh: Dsh, route: string, input: object = {}): Promise<Answer> =>
-  answerOf(await fetch(`${dsh.origin}/api/dsh-grove?route=${route}`, { method: 'POST', body: bodyOf(input), headers: { 'content-type': 'application/json' } }))
+  answerOf(await fetch(`${dsh.origin}/api/dsh-grove?route=${route}`, { method: 'POST', body: bodyOf(input), headers: { 'content-type': 'application/json', ...dsh.login() } }))
 
 /** Each stored log's path, by session id. */
 export function storedLogs(home: string): Record<string, string> {

@@ -1,10 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { until } from '../harness/until.ts'
+import { leftOutOnWindows } from '../harness/windows.ts'
 import { expectConverged } from './clean-run.ts'
 import { createSite, FULL_DISK, LONG_TEST_MS, PATIENCE, READ_ONLY } from './site.ts'
 
 jest.setTimeout(LONG_TEST_MS)
+
+const hasNoSignals = leftOutOnWindows('a watch ends with status 0 when it is asked to stop', 'SIGTERM')
+const fileLimits = leftOutOnWindows('writes that the system cuts short', 'ulimit') ? [] : [8, 100, 400, 900]
 
 async function edited() {
   const site = createSite()
@@ -27,12 +31,12 @@ test.concurrent.each([['a full disk', FULL_DISK], ['a read-only vault', READ_ONL
   site.plan()
   await until(() => /U1x[^]*Answer to: three/.test(site.note(log.id)) && site.note(other.id), PATIENCE)
   watch.child.kill('SIGTERM')
-  expect(await watch.ended).toMatchObject({ status: 0 })
+  expect(await watch.ended).toMatchObject(hasNoSignals ? { signal: 'SIGTERM' } : { status: 0 })
   await expectConverged(site)
 })
 
 // The system itself cuts each write short, also SQLite's. The limits make the opening, the cache, the state or the note fail first.
-test.concurrent.each([8, 100, 400, 900])('with no file allowed past %i blocks, it fails aloud, tears nothing, and loses nothing', async fileBlocks => {
+for (const fileBlocks of fileLimits) test.concurrent(`with no file allowed past ${fileBlocks} blocks, it fails aloud, tears nothing, and loses nothing`, async () => {
   const { site, log, before } = await edited()
   for (let n = 0; n < 12; n++) log.turn({ prompt: `long ${n}`, answer: `${n} is a long answer. `.repeat(1500) })
   const { output } = await site.start(['sync'], { fileBlocks }).ended

@@ -28,7 +28,9 @@ const FAULTS = {
   },
 }
 
-function step(name) {
+function step(given) {
+  // Plans write paths with forward slashes on every system.
+  const name = given.replaceAll('\\', '/')
   const { fault, from = '', skip = 0, refuse } = currentPlan()
   if (refuse && new RegExp(refuse.steps).test(name)) {
     throw Object.assign(new Error(`${refuse.code}: refused, ${name}`), { code: refuse.code, syscall: name.split(' ')[0] })

@@ -1,13 +1,15 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
+import { moveFile } from '../../dsh-plugin/files.ts'
 import { cliPath } from '../cli/run.ts'
 import { createDsh } from '../harness/dsh.ts'
 import { nameVault, notesOf, readVault } from '../harness/grove.ts'
 import { logBuilder } from '../harness/logs.ts'
 import { packedPlugin } from '../harness/pack.ts'
 import { root, scratch } from '../harness/paths.ts'
+import { isWindows } from '../harness/windows.ts'
 
 /** Steps have names such as `write vault <path>`, `after rename home <path>`, `sql COMMIT` and `dsh fork`. */
 export interface Plan {
@@ -44,7 +46,7 @@ export function createSite(folder = scratch('faults'), seed = 1) {
   function plan(next: Plan = {}): void {
     rmSync(`${planFile}.hit`, { force: true })
     writeFileSync(`${planFile}.next`, JSON.stringify({ ...next, number: plans++ }))
-    renameSync(`${planFile}.next`, planFile)
+    moveFile(`${planFile}.next`, planFile)
   }
 
   /** Starts the built command line. `fileBlocks` limits the size of every file that it writes. */
@@ -57,7 +59,11 @@ export function createSite(folder = scratch('faults'), seed = 1) {
     for (const pipe of [child.stdout, child.stderr]) {
       pipe.setEncoding('utf8').on('data', text => (output += text).includes('KILL NOW') && child.kill('SIGKILL'))
     }
-    const ended = once(child, 'close').then(([status, signal]) => ({ status, signal, output })).finally(() => running.delete(child))
+    // On Windows a process that kills itself is seen to exit with 1.
+    const hasKilledItself = (status: unknown): boolean => isWindows && status === 1 && existsSync(`${planFile}.hit`)
+    const ended = once(child, 'close')
+      .then(([status, signal]) => ({ status, signal: hasKilledItself(status) ? 'SIGKILL' : signal, output }))
+      .finally(() => running.delete(child))
     return { child, ended, output: () => output }
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { Model, Step } from './model.ts'
+import { answerRemoteEvent, type Ask } from './remote-events.ts'
 import { until } from './until.ts'
 
 export interface DshEvent { type: string, seq: number, time: number, data: Record<string, unknown> }
@@ -90,7 +91,6 @@ export function createDriver(model: Model): Driver & { connect(address: string):
   }
 
   async function respond(sessionId: string, type: string, toValue: (payload: Frame['payload']) => object): Promise<void> {
-    if (is02) throw new Error('The driver cannot answer questions or approvals on DSH 0.2')
     const { rpcId, payload } = await until(
       () => frames.find(frame => frame.payload.type === type && frame.payload.sessionId === sessionId && !answered.has(frame.rpcId)),
       { what: `${type} in ${sessionId}` },
@@ -169,10 +169,15 @@ export function createDriver(model: Model): Driver & { connect(address: string):
     },
     cancel: async sessionId => void await rpc('session.cancel', { sessionId }),
     selectModel: async (sessionId, name) => void await rpc('session.selectModel', { sessionId, provider: 'deepseek-official', model: name }),
-    answer: (sessionId, ...choices) => respond(sessionId, 'question/requested', ({ questions = [] }) => (
-      { answer: { answers: questions.map(({ id }, index) => ({ id, selected: [choices[index] ?? []].flat() })) } }
-    )),
-    approve: (sessionId, outcome = 'allowed-once') => respond(sessionId, 'approval/requested', ({ approvalId }) => ({ approvalId, outcome })),
+    answer(sessionId, ...choices) {
+      const answerTo = ({ questions = [] }: Ask): object => ({ answers: questions.map(({ id }, index) => ({ id, selected: [choices[index] ?? []].flat() })) })
+      return is02
+        ? answerRemoteEvent({ origin, login, rpc }, sessionId, 'user-questions/request', answerTo)
+        : respond(sessionId, 'question/requested', asked => ({ answer: answerTo(asked) }))
+    },
+    approve: (sessionId, outcome = 'allowed-once') => is02
+      ? answerRemoteEvent({ origin, login, rpc }, sessionId, 'approval/request', () => outcome)
+      : respond(sessionId, 'approval/requested', ({ approvalId }) => ({ approvalId, outcome })),
     archive: async sessionId => void await rpc('workspace.archiveSession', { sessionId }),
   }
 }

@@ -3,8 +3,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { tokens } from './tokens.ts'
+import { type Body, type Outlet, paced, PROTOCOLS } from './protocols.ts'
 
 export interface ToolCall { name: string, args: object }
 
@@ -64,12 +63,6 @@ export interface Model {
   close(): Promise<void>
 }
 
-interface Body {
-  model: string
-  messages: { role: string, content?: string | { text?: string }[] | null }[]
-  tools?: { function: { name: string } }[]
-}
-
 /** A step that calls one tool. For several at once, write `{ tools: [{ name, args }, ...] }`. */
 export const call = (name: string, args: object, rest: Reply = {}): Reply => ({ ...rest, tools: [{ name, args }] })
 
@@ -86,7 +79,7 @@ export function hold(): Hold {
   }
 }
 
-/** A stand-in for DeepSeek's chat API on loopback. */
+/** A stand-in for DeepSeek's two chat APIs on loopback. */
 export async function startModel(): Promise<Model> {
   const scripts = new Map<string | RegExp, Step[]>()
   const titles = new Map<string, string>()
@@ -117,23 +110,24 @@ export async function startModel(): Promise<Model> {
   }
 
   /** As with the real API, a prefix that any earlier request sent is a cache hit, in blocks of 64 tokens. */
-  function promptUsage(body: Body): { prompt_tokens: number, prompt_cache_hit_tokens: number } {
+  function promptUsage(body: Body): Outlet['usage'] {
     const prefix = createHash('sha1').update(body.model)
     let total = 0
     let cached = 0
-    for (const part of [body.tools ?? [], ...body.messages].map(value => JSON.stringify(value))) {
+    for (const part of [body.tools ?? [], ...body.system ? [body.system] : [], ...body.messages].map(value => JSON.stringify(value))) {
       total += Math.ceil(Buffer.byteLength(part) / 4)
       const key = prefix.update(part).copy().digest('hex')
       if (seenPrefixes.has(key)) cached = total
       seenPrefixes.add(key)
     }
-    return { prompt_tokens: total, prompt_cache_hit_tokens: cached - cached % 64 }
+    return { prompt: total, cached: cached - cached % 64 }
   }
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!incoming.url?.endsWith('/chat/completions')) return refuse(response, 404)
+    const protocol = PROTOCOLS.find(({ path }) => incoming.url?.endsWith(path))
+    if (!protocol) return refuse(response, 404)
     const body = await json(incoming) as Body
-    const parsed = parse(incoming, body)
+    const parsed = parse(incoming, body, protocol.messagesOf(body))
     const { prompt, step } = choose(parsed)
     const request: ModelRequest = { ...parsed, prompt }
     response.once('close', () => request.closed = true)
@@ -144,7 +138,15 @@ export async function startModel(): Promise<Model> {
     const attempt = attempts.get(key) ?? 0
     attempts.set(key, attempt + 1)
     const status = reply.error ?? reply.failFirst?.[attempt]
-    return status ? refuse(response, status, reply.errorMessage) : stream(response, reply, promptUsage(body), `call_${port}_${serial}`)
+    if (status) return refuse(response, status, reply.errorMessage)
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders()
+    await protocol.stream(reply, {
+      send: (data, event) => void response.write(`${event ? `event: ${event}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`),
+      sendTokens: paced(reply.pace),
+      usage: promptUsage(body),
+      id: `call_${port}_${serial}`,
+    })
+    response.end()
   }
 
   const server = createServer((incoming, response) => {
@@ -172,48 +174,17 @@ export async function startModel(): Promise<Model> {
   return model
 }
 
-function parse({ headers }: IncomingMessage, body: Body): Omit<ModelRequest, 'prompt'> {
-  const messages = body.messages.map(({ role, content }) => (
-    { role, text: Array.isArray(content) ? content.map(part => part.text ?? '').join('') : content ?? '' }
-  ))
+function parse({ headers }: IncomingMessage, body: Body, messages: ModelRequest['messages']): Omit<ModelRequest, 'prompt'> {
   const asksForTitle = !body.tools?.length && /^.*session title.*\n\[\{"seq"/.test(messages.at(-1)?.text ?? '')
   return {
     kind: headers['x-deepseek-harness-compact'] ? 'compaction' : asksForTitle ? 'title' : 'chat',
     sessionId: headers['x-deepseek-harness-session-id'] as string | undefined,
     model: body.model,
     messages,
-    tools: body.tools?.map(tool => tool.function.name) ?? [],
+    tools: body.tools?.map(tool => 'name' in tool ? tool.name : tool.function.name) ?? [],
   }
 }
 
 function refuse(response: ServerResponse, status: number, message = status >= 500 ? 'Server overloaded' : 'Invalid request'): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message } }))
-}
-
-async function stream(response: ServerResponse, reply: Reply, promptUsage: object, callPrefix: string): Promise<void> {
-  const send = (chunk: object): boolean => response.write(`data: ${JSON.stringify(chunk)}\n\n`)
-  const sendDelta = (delta: object): boolean => send({ choices: [{ index: 0, delta }] })
-  let output = 0
-  async function sendTokens(text: string, toDelta: (token: string) => object): Promise<void> {
-    for (const token of tokens(text)) {
-      sendDelta(toDelta(token))
-      output++
-      if (reply.pace) await sleep(reply.pace)
-    }
-  }
-
-  response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders()
-  await sendTokens(reply.reasoning ?? '', token => ({ reasoning_content: token }))
-  const reasoning = output
-  await sendTokens(reply.text ?? '', token => ({ content: token }))
-  await reply.hold?.wait()
-  for (const [index, { name, args }] of (reply.tools ?? []).entries()) {
-    sendDelta({ tool_calls: [{ index, id: `${callPrefix}_${index}`, type: 'function', function: { name, arguments: '' } }] })
-    await sendTokens(JSON.stringify(args), token => ({ tool_calls: [{ index, function: { arguments: token } }] }))
-  }
-  send({
-    choices: [{ index: 0, delta: {}, finish_reason: reply.cutOff ? 'length' : reply.tools?.length ? 'tool_calls' : 'stop' }],
-    usage: { ...promptUsage, completion_tokens: output, completion_tokens_details: { reasoning_tokens: reasoning } },
-  })
-  response.end('data: [DONE]\n\n')
 }

@@ -7,7 +7,7 @@ export const root = join(dirname(fileURLToPath(import.meta.url)), '..', '..')
 
 /** A new empty folder, by its real path as DSH records it. Under Jest's e2e project it is removed when the run ends. */
 export function scratch(name: string): string {
-  return realpathSync(mkdtempSync(join(process.env.GROVE_TEST_SCRATCH ?? tmpdir(), `grove-${name}-`)))
+  return realpathSync.native(mkdtempSync(join(process.env.GROVE_TEST_SCRATCH ?? tmpdir(), `grove-${name}-`)))
 }
 
 export function writeFiles(folder: string, files: Record<string, string>): void {

@@ -3,6 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import type { SearchHit } from '../shared-format/contract/reading.ts'
 import type { Language } from '../shared-format/model.ts'
 import { joined, titleOf } from '../shared-format/render/phrases.ts'
+import { excerpt } from '../shared-format/safe-text/line.ts'
 import { fileWords } from '../shared-format/words/files.ts'
 import { viewWords } from '../shared-format/words/view.ts'
 import { moveFocus } from './controls/move-focus.ts'
@@ -65,6 +66,17 @@ export function SearchBox({ language, search }: { language: Language; search: Se
   )
 }
 
+/** Block markers, and halves of pairs, that a snippet has in the middle of its one line. */
+const LEFT_OVER = /(?<=^|\s)(?:#{1,6}|`{3}\w*|[|:-]{3,}|\|)(?=[\s…]|$)|(?<![\w*])\*\*(?=\S)|(?<=\S)\*\*(?![\w*])/g
+
+/** An answer's snippet without its Markdown, unless that is where the match is. */
+function readable({ field, snippet }: SearchHit, query: string): string {
+  if (field !== 'answer') return snippet
+  const plain = excerpt(snippet.replace(LEFT_OVER, ''), Infinity)
+  const has = (text: string, term: string): boolean => text.toLowerCase().includes(term)
+  return query.toLowerCase().split(/\s+/).every(term => has(plain, term) || !has(snippet, term)) ? plain : snippet
+}
+
 function marked(text: string, query: string): ReactNode {
   const terms = query.split(/\s+/).map(term => term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
   return text.split(new RegExp(`(${terms.join('|')})`, 'i')).map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part))
@@ -81,7 +93,7 @@ export function SearchHits({ language, search }: { language: Language; search: S
       {hits?.map((hit, index) => (
         <button key={index} type="button" className="grove-row" aria-current={hit === search.active} onClick={() => search.go(hit)}>
           <span className="grove-hint grove-clip">{joined(titleOf(files, hit), hit.turn ? files.turn(hit.turn) : '', words.fields[hit.field])}</span>
-          <span className="grove-snippet">{marked(hit.snippet, search.query)}</span>
+          <span className="grove-snippet">{marked(readable(hit, search.query), search.query)}</span>
         </button>
       ))}
     </section>

@@ -5,6 +5,7 @@ import { fileWords } from '../../shared-format/words/files.ts'
 import { actionWords } from '../../shared-format/words/view-actions.ts'
 import { Button } from '../controls/button.tsx'
 import { Notice } from '../controls/notice.tsx'
+import { Prose } from '../controls/prose.tsx'
 import { useQuery } from '../data/query.ts'
 import { useTask } from '../data/task.ts'
 import { recipientName, Working } from './bring-back.tsx'
@@ -22,7 +23,7 @@ export function SummaryDialog(props: ActionProps<'summary'>): ReactNode {
   if (summary) {
     const { text, path } = summary
     const open = path && host.openFile && <Button icon={FileText} onClick={() => host.openFile?.(path)}>{fileWords[host.language].openNote}</Button>
-    return <Frame {...props} wide><p className="grove-text" tabIndex={0}>{text}</p>{path && <Notice actions={open}>{words.saved(path)}</Notice>}</Frame>
+    return <Frame {...props} wide><div tabIndex={0}><Prose text={text} /></div>{path && <Notice actions={open}>{words.saved(path)}</Notice>}</Frame>
   }
   return (
     <Frame {...props} busy={task.busy} error={task.error ?? error} submit={{ label: words.summarise, ready: plan !== undefined, run }}>

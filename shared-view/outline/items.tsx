@@ -8,6 +8,7 @@ import { fileWords } from '../../shared-format/words/files.ts'
 import { viewWords } from '../../shared-format/words/view.ts'
 import { Disclosure } from '../controls/disclosure.tsx'
 import { Notice } from '../controls/notice.tsx'
+import { Prose } from '../controls/prose.tsx'
 import { messageOf, useQuery } from '../data/query.ts'
 import type { ViewHost } from '../host.ts'
 
@@ -66,7 +67,7 @@ function MessageRow({ item, ...source }: Source & { item: Exclude<Item, ToolCall
   return (
     <Row {...source} seq={item.seq} icon={icon} label={label} excerpt={gist(item.text || reasoning, 200)}>
       {reasoning && <p className="grove-text grove-muted">{reasoning}</p>}
-      {item.text && <p className="grove-text">{item.text}</p>}
+      {item.text && (item.kind === 'assistant' ? <Prose text={item.text} /> : <p className="grove-text">{item.text}</p>)}
     </Row>
   )
 }

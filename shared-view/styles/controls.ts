@@ -56,6 +56,14 @@ export const controlsCss = `
 .grove-muted { color: var(--grove-muted); }
 .grove-clip { min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .grove-text { overflow-wrap: anywhere; white-space: pre-wrap; user-select: text; }
+.grove-prose { display: grid; grid-template-columns: minmax(0, 1fr); overflow-wrap: anywhere; white-space: pre-wrap; user-select: text; }
+.grove-prose p { display: flex; gap: 6px; min-height: 8px; }
+.grove-prose p > span:not(:last-child) { flex: none; color: var(--grove-muted); }
+.grove-prose code { padding: 1px 4px; border-radius: 4px; background: var(--grove-hover); font: 12px var(--grove-mono); }
+.grove-prose blockquote { margin: 0; padding-left: 10px; border-left: 2px solid var(--grove-border); color: var(--grove-muted); }
+.grove-prose hr { width: 100%; margin: 0; border: 0; border-top: 1px solid var(--grove-border); }
+.grove-prose table { justify-self: start; border-collapse: collapse; }
+.grove-prose :is(th, td) { padding: 3px 8px; border: 1px solid var(--grove-border); text-align: start; }
 .grove .grove-code { max-height: 260px; padding: 8px 10px; overflow: auto; border-radius: 8px; background: var(--grove-hover); font: 12px/1.5 var(--grove-mono); overflow-wrap: anywhere; white-space: pre-wrap; user-select: text; }
 .grove-badge { --tint: var(--grove-muted); display: inline-flex; flex: none; align-items: center; gap: 3px; padding: 0 6px; border-radius: 9px; background: color-mix(in srgb, var(--tint) 13%, transparent); color: color-mix(in srgb, var(--tint) 50%, var(--grove-text)); font-size: 11px; font-weight: 500; line-height: 18px; white-space: nowrap; }
 .grove-badge[data-kind=accent] { --tint: var(--grove-accent); }

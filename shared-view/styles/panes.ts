@@ -48,7 +48,7 @@ export const panesCss = `
 .grove-chevron { color: var(--grove-muted); transition: transform .12s; }
 [aria-expanded=true] > .grove-chevron { transform: rotate(90deg); }
 .grove-disclosed { margin: 0 0 4px 14px; padding-left: 4px; border-left: 1px solid var(--grove-border); }
-.grove .grove-disclosed > :is(p, pre, .grove-cluster), .grove .grove-indent > p { margin: 4px 8px; }
+.grove .grove-disclosed > :is(p, pre, .grove-cluster, .grove-prose), .grove .grove-indent > p { margin: 4px 8px; }
 .grove-indent { margin-left: 19px; }
 .grove-outline { display: flex; flex: 1; flex-direction: column; min-width: 0; min-height: 0; }
 .grove-outline-head { display: flex; flex-wrap: wrap; align-items: center; gap: 2px; padding: 8px max(6px, 50% - 400px) 4px; }

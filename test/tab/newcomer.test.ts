@@ -216,7 +216,7 @@ test('several prompts fan out, and a branch can be continued, summed up, cloned,
     await dialog().locator('[type=submit]:enabled').waitFor()
     await isClean('dialog[open]')
     await dialog().locator('[type=submit]').click()
-    await page.locator('dialog[open] .grove-text, .grove-toasts').getByText(outcome).waitFor()
+    await page.locator('dialog[open] .grove-prose, .grove-toasts').getByText(outcome).waitFor()
     await page.keyboard.press('Escape')
   }
   async function confirm(name: string) {

@@ -11,6 +11,9 @@ const en = {
   send: 'Send',
   title: 'Title (optional)',
   kept: 'What you typed is kept, even if you close this.',
+  again: 'Try anew',
+  fullAccess: 'This conversation runs with full access, or did at that turn, so it takes no prompt from outside DSH. '
+    + 'Send it from DSH, or allow this in DSH under Settings → Grove.',
 
   keeps: (turn: number): string => (turn === 0 ? 'The new branch starts with no turns.' : turn === 1 ? 'The new branch keeps turn 1.' : `The new branch keeps turns 1 to ${turn}.`),
   notRewound: 'Forking does not rewind files. All branches share one working folder.',
@@ -30,7 +33,7 @@ const en = {
   removePrompt: (n: number): string => `Remove prompt ${n}`,
   fanOut: (n: number): string => `Send to ${n} new branches`,
   sent: (title: string): string => `Sent to “${title}”.`,
-  someFailed: (made: number, causes: string): string => `Branches started: ${made}. The prompts left here were not sent: ${causes}`,
+  someFailed: (made: number, causes: string): string => `Branches started: ${made}. The other prompts are still here. ${causes}`,
 
   noteHint: 'It shows in the tree and in the vault, and is not added to the conversation. Empty text removes it.',
   noMark: 'No mark',
@@ -93,6 +96,8 @@ const zh: ActionWords = {
   send: '发送',
   title: '标题（可选）',
   kept: '你输入的内容已保留，关闭此窗口也不会丢失。',
+  again: '重新发起',
+  fullAccess: '这个对话以完全访问权限运行（或在那一轮时如此），因此不接受来自 DSH 之外的提问。请在 DSH 中发送，或在 DSH 的“设置 → Grove”中允许。',
 
   keeps: turn => (turn === 0 ? '新分支不保留任何一轮。' : turn === 1 ? '新分支保留第 1 轮。' : `新分支保留第 1 至 ${turn} 轮。`),
   notRewound: '分叉不会回退文件，所有分支共用同一个工作目录。',
@@ -112,7 +117,7 @@ const zh: ActionWords = {
   removePrompt: n => `移除提问 ${n}`,
   fanOut: n => `发送到 ${n} 个新分支`,
   sent: title => `已发送到“${title}”。`,
-  someFailed: (made, causes) => `已创建 ${made} 个分支。留在这里的提问未能发送：${causes}`,
+  someFailed: (made, causes) => `已创建 ${made} 个分支。其余提问仍留在这里。${causes}`,
 
   noteHint: '备注会显示在对话树和仓库中，不会加入对话。留空即删除。',
   noMark: '不标记',

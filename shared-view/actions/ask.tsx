@@ -6,9 +6,8 @@ import { actionWords } from '../../shared-format/words/view-actions.ts'
 import { Button, IconButton, Segments } from '../controls/button.tsx'
 import { TextField } from '../controls/field.tsx'
 import { Notice } from '../controls/notice.tsx'
-import { useTask } from '../data/task.ts'
 import { once, useDraft } from './drafts.ts'
-import { type ActionProps, Frame, lastEndedTurn, Target, useBranch } from './frame.tsx'
+import { type ActionProps, Frame, lastEndedTurn, Target, useBranch, useSending } from './frame.tsx'
 
 const MAX_PROMPTS = 12
 
@@ -17,14 +16,15 @@ export function AskDialog(props: ActionProps<'ask'>): ReactNode {
   const { call } = host
   const words = actionWords[host.language]
   const { branch, error } = useBranch(host, sessionId)
-  const task = useTask()
+  const task = useSending(host)
   const { fields, change, discard, edited } = useDraft<{ prompts: string[]; where: 'fork' | 'tip' }>(
     JSON.stringify(props.action),
     { prompts: [action.prompt ?? ''], where: action.turn === undefined && !card ? 'tip' : 'fork' },
   )
   const { prompts } = fields
   const turn = action.turn ?? (branch && lastEndedTurn(branch))
-  const mayContinue = prompts.length === 1 && (action.turn === undefined || action.turn === branch?.lastTurn)
+  // A card's answer is always a fork. A choice to continue outlasts new turns: one may be this prompt, sent with its answer lost.
+  const mayContinue = !card && prompts.length === 1 && (action.turn === undefined || action.turn === branch?.lastTurn || fields.where === 'tip')
   const continues = mayContinue && fields.where === 'tip'
 
   async function fanOut(): Promise<string> {

@@ -13,7 +13,7 @@ import { useQuery } from '../data/query.ts'
 import { type Task, useTask } from '../data/task.ts'
 import { hasBranch, useForest } from '../data/trees.ts'
 import { once, useDraft } from './drafts.ts'
-import { type ActionProps, Frame, useBranch } from './frame.tsx'
+import { type ActionProps, Frame, useBranch, useSending } from './frame.tsx'
 
 interface Fields {
   targetId?: string
@@ -37,13 +37,13 @@ export function BringBackDialog(props: ActionProps<'bring-back'>): ReactNode {
   const first = useBranch(host, firstId)
   const forest = useForest(call, workspace === undefined ? { sessionId: firstId } : { workspace })
   const home = forest.value?.trees.find(tree => hasBranch(tree, firstId))
-  const { fields, change, discard, edited } = useDraft<Fields>(`bring-back ${action.sourceIds.join()}`, { focus: '', text: '', reply: true })
+  const { fields, change, discard, edited } = useDraft<Fields>(`bring-back ${action.sourceIds.toSorted().join()}`, { focus: '', text: '', reply: true })
   const origin = home?.branches.find(({ id, parent }) => parent && action.sourceIds.includes(id)) ?? first.branch
   const targetId = fields.targetId ?? action.targetId ?? (origin?.parent ?? origin?.clonedFrom)?.id
   // Picking a branch together with its parent means bringing the one back to the other.
   const sourceIds = action.sourceIds.length > 1 ? action.sourceIds.filter(id => id !== targetId) : action.sourceIds
   const { value: plan, error: planError } = useQuery(call, 'bring-back/plan', targetId ? { sourceIds, targetId } : undefined)
-  const [drafting, sending] = [useTask(), useTask()]
+  const [drafting, sending] = [useTask(), useSending(host)]
 
   const draft = (): void => drafting.run(async signal => {
     const written = await call('bring-back/draft', { sourceIds, targetId: targetId ?? '', focus: fields.focus.trim() || undefined }, signal)
@@ -52,7 +52,9 @@ export function BringBackDialog(props: ActionProps<'bring-back'>): ReactNode {
 
   const run = (): void => sending.run(async () => {
     const { text, reply, through } = fields
-    await once('bring-back', { sourceIds, targetId: targetId ?? '', text, reply, through }, request => call('bring-back/send', request))
+    // The order in which the sources were picked must not make a repeat look like a new request.
+    const input = { sourceIds: sourceIds.toSorted(), targetId: targetId ?? '', text, reply, through }
+    await once('bring-back', input, request => call('bring-back/send', request))
     host.notify(words.broughtBack(titleOf(files, plan?.target ?? { title: '' })))
     discard()
     onClose()

@@ -3,10 +3,9 @@ import type { Output } from '../../shared-format/contract/index.ts'
 import { actionWords } from '../../shared-format/words/view-actions.ts'
 import { Check, TextField } from '../controls/field.tsx'
 import { Notice } from '../controls/notice.tsx'
-import { useTask } from '../data/task.ts'
 import type { ViewHost } from '../host.ts'
 import { once, useDraft } from './drafts.ts'
-import { type ActionProps, Frame, lastEndedTurn, Target, useBranch } from './frame.tsx'
+import { type ActionProps, Frame, lastEndedTurn, Target, useBranch, useSending } from './frame.tsx'
 
 /** Forks after `turn`. With `redo`, opens the fork with the next turn's prompt in the composer. */
 export async function forkAt(host: ViewHost, input: { sessionId: string; turn: number; title?: string }, redo: boolean): Promise<Output<'fork'>> {
@@ -21,7 +20,7 @@ export function ForkDialog(props: ActionProps<'fork'>): ReactNode {
   const { host, action: { sessionId, ...action }, onClose } = props
   const words = actionWords[host.language]
   const { branch, error } = useBranch(host, sessionId)
-  const task = useTask()
+  const task = useSending(host)
   // A host with a composer is DSH itself. From any other, opening would switch programs.
   const { fields, change, discard, edited } = useDraft(JSON.stringify(props.action), { title: '', open: host.compose !== undefined, redo: action.redo ?? false })
   const turn = action.turn ?? (branch && lastEndedTurn(branch))
@@ -52,7 +51,7 @@ export function CloneDialog(props: ActionProps<'clone'>): ReactNode {
   const { host, action: { sessionId }, onClose } = props
   const words = actionWords[host.language]
   const { branch, error } = useBranch(host, sessionId)
-  const task = useTask()
+  const task = useSending(host)
   const { fields, change, discard, edited } = useDraft(`clone ${sessionId}`, { title: '' })
 
   const run = (): void => task.run(async () => {

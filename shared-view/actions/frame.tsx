@@ -7,8 +7,10 @@ import { viewWords } from '../../shared-format/words/view.ts'
 import { Button } from '../controls/button.tsx'
 import { Dialog } from '../controls/dialog.tsx'
 import { Notice } from '../controls/notice.tsx'
-import { messageOf, useQuery } from '../data/query.ts'
+import { codeOf, messageOf, useQuery } from '../data/query.ts'
+import { type Task, useTask } from '../data/task.ts'
 import type { Action, ViewHost } from '../host.ts'
+import { allowAgain } from './drafts.ts'
 
 export interface ActionProps<Kind extends Action['kind'] = Action['kind']> {
   host: ViewHost
@@ -37,9 +39,21 @@ export function Frame({ host: { language }, action, submit, busy, error, edited,
       {submit && <Button type="submit" look={submit.danger ? 'danger' : 'primary'} disabled={!submit.ready || busy}>{submit.label}</Button>}
     </>
   )
-  const alert = error !== undefined && <Notice kind="error">{messageOf(error, language)}{edited && <span className="grove-hint">{words.kept}</span>}</Notice>
+  // A plain repeat only asks the host what became of the first request, and it may never know.
+  const again = codeOf(error) === 'outcome-unknown' && submit && (
+    <Button disabled={!submit.ready} onClick={() => { allowAgain(error); submit.run() }}>{words.again}</Button>
+  )
+  const alert = error !== undefined && (
+    <Notice kind="error" actions={again}>
+      {codeOf(error) === 'full-access' ? words.fullAccess : messageOf(error, language)}
+      {edited && <span className="grove-hint">{words.kept}</span>}
+    </Notice>
+  )
   return <Dialog {...dialog} language={language} title={words.names[action.kind]} alert={alert} footer={footer} onSubmit={submit?.run}>{children}</Dialog>
 }
+
+/** A dialog's own action, which goes on if the dialog is closed. A failure is then shown as a notice. */
+export const useSending = (host: ViewHost): Task => useTask(error => host.notify(messageOf(error, host.language)))
 
 /** The branch as the host reports it, whatever the card or note that the action came from says. */
 export function useBranch(host: ViewHost, sessionId: string | undefined): { branch?: BranchCard; error?: unknown } {

@@ -4,9 +4,8 @@ import { viewWords } from '../../shared-format/words/view.ts'
 import { Segments } from '../controls/button.tsx'
 import { TextField } from '../controls/field.tsx'
 import { useQuery } from '../data/query.ts'
-import { useTask } from '../data/task.ts'
 import { useDraft } from './drafts.ts'
-import { type ActionProps, Frame, Target, useBranch } from './frame.tsx'
+import { type ActionProps, Frame, Target, useBranch, useSending } from './frame.tsx'
 
 export function NoteDialog(props: ActionProps<'note'>): ReactNode {
   const { host, action: { turn, ...action }, onClose } = props
@@ -14,7 +13,7 @@ export function NoteDialog(props: ActionProps<'note'>): ReactNode {
   // An inherited turn's note is on the branch that the turn is drawn on.
   const owner = useQuery(host.call, 'turn', turn ? { sessionId: action.sessionId, turn, level: 'compact' } : undefined)
   const { branch, error } = useBranch(host, turn ? owner.value?.branch : action.sessionId)
-  const task = useTask()
+  const task = useSending(host)
   const { fields, change, discard, edited } = useDraft(`note ${action.sessionId} ${turn}`, { text: (turn ? branch?.turnNotes[turn] : branch?.note) ?? '' })
 
   const run = (): void => task.run(async () => {
@@ -36,7 +35,7 @@ export function MarkDialog(props: ActionProps<'mark'>): ReactNode {
   const { host, action: { sessionId }, onClose } = props
   const [words, { marks }] = [actionWords[host.language], viewWords[host.language]]
   const { branch, error } = useBranch(host, sessionId)
-  const task = useTask()
+  const task = useSending(host)
   const { fields: { mark, reason }, change, discard, edited } = useDraft<{ mark: 'kept' | 'dead-end' | 'none'; reason: string }>(
     `mark ${sessionId}`,
     { mark: branch?.mark?.kind ?? 'kept', reason: branch?.mark?.reason ?? '' },

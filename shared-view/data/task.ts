@@ -9,8 +9,8 @@ export interface Task {
   cancel: () => void
 }
 
-/** Work that the user starts, such as a dialog's action. */
-export function useTask(): Task {
+/** Work that the user starts, such as a dialog's action. `onLateError` gets a failure that comes when nothing is left to show it. */
+export function useTask(onLateError?: (error: unknown) => void): Task {
   const [state, setState] = useState<{ busy: boolean; error?: unknown }>({ busy: false })
   const running = useRef<AbortController>()
   useEffect(() => () => running.current?.abort(), [])
@@ -21,7 +21,7 @@ export function useTask(): Task {
     running.current = stop
     setState({ busy: true })
     const settle = (error?: unknown): void => {
-      if (stop.signal.aborted) return
+      if (stop.signal.aborted) return error === undefined ? undefined : onLateError?.(error)
       running.current = undefined
       setState({ busy: false, error })
     }

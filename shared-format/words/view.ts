@@ -35,7 +35,7 @@ const en = {
   more: 'More',
   rawEvent: 'Raw event',
   picked: (n: number): string => `${n} selected`,
-  pickHint: 'Shift-click other branches to compare them, or bring them back together.',
+  pickHint: 'Shift-click other branches to compare them, or bring them back together. By keyboard: Shift with the arrows, then Shift-Enter.',
   facts: {
     source: 'Source', forkTurn: 'Forked after', depth: 'Depth', turns: 'Turns', steps: 'Steps', toolCalls: 'Tool calls', tokens: 'Tokens',
     cache: 'Cache hit rate', model: 'Model', updated: 'Updated', started: 'Started', duration: 'Duration',
@@ -87,7 +87,7 @@ const zh: ViewWords = {
   more: '更多',
   rawEvent: '原始事件',
   picked: n => `已选 ${n} 个`,
-  pickHint: '按住 Shift 点击其他分支，可以对比或一起带回。',
+  pickHint: '按住 Shift 点击其他分支，可以对比或一起带回。键盘操作：按住 Shift 用方向键移动，再按 Shift-Enter。',
   facts: {
     source: '来源', forkTurn: '分出位置', depth: '深度', turns: '轮数', steps: '步数', toolCalls: '工具调用', tokens: 'Token',
     cache: '缓存命中率', model: '模型', updated: '更新时间', started: '开始时间', duration: '耗时',

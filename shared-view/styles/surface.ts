@@ -3,7 +3,7 @@ export const surfaceCss = `
 .grove-frame { position: absolute; inset: 0; overflow: clip; contain: strict; cursor: grab; touch-action: none; user-select: none; }
 .grove-frame:active { cursor: grabbing; }
 .grove .grove-frame:focus-visible { outline: none; }
-.grove .grove-frame:focus-visible:not([aria-activedescendant]) { outline: 2px solid var(--grove-accent); outline-offset: -2px; }
+.grove .grove-frame:focus-visible:not([aria-activedescendant])::after { content: ''; position: absolute; inset: 0; border: 2px solid var(--grove-accent); pointer-events: none; }
 .grove-world { position: absolute; top: 0; left: 0; transform-origin: 0 0; }
 .grove-edges { position: absolute; width: 1px; height: 1px; overflow: visible; pointer-events: none; }
 .grove-edge { fill: none; stroke: var(--grove-edge); stroke-linecap: round; }
@@ -21,7 +21,7 @@ export const surfaceCss = `
 .grove-node[data-tone=match] { border-color: var(--grove-warning); background: color-mix(in srgb, var(--grove-warning) 11%, var(--grove-card)); }
 .grove-node[data-tone=faded] { border-style: dashed; background: var(--grove-canvas); color: var(--grove-muted); }
 .grove-node[aria-selected=true] { outline: 2px solid var(--grove-accent); outline-offset: -1px; }
-.grove-frame:focus-visible .grove-node[aria-selected=true] { box-shadow: 0 0 0 5px color-mix(in srgb, var(--grove-accent) 22%, transparent); }
+.grove-frame:focus-visible .grove-node[data-active=true] { z-index: 1; box-shadow: 0 0 0 5px color-mix(in srgb, var(--grove-accent) 40%, transparent); }
 .grove-fold { position: absolute; min-width: 20px; padding: 0 5px; border: 1px solid var(--grove-edge); border-radius: 10px; background: var(--grove-card); color: var(--grove-muted); font-size: 11px; line-height: 18px; text-align: center; visibility: hidden; }
 [data-direction=right] .grove-fold { top: 50%; left: 100%; transform: translate(-7px, -50%); }
 [data-direction=down] .grove-fold { top: 100%; left: 50%; transform: translate(-50%, -7px); }

@@ -1,5 +1,5 @@
 import { Maximize, Minus, Plus } from 'lucide-react'
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useMemo } from 'react'
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useMemo, useState } from 'react'
 import type { Language } from '../../shared-format/model.ts'
 import { viewWords } from '../../shared-format/words/view.ts'
 import { IconButton } from '../controls/button.tsx'
@@ -62,7 +62,9 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
     )
   }, [edges, near, drawn, far, boxed, toneOf])
 
-  const active = layout.byId.get(selected ?? '')
+  // Shift and the arrows move on without selecting, so that Shift-Enter can add a card that is not a neighbour.
+  const [cursor, setCursor] = useState<{ from?: string; id: string }>()
+  const active = layout.byId.get((cursor?.from === selected ? cursor?.id : undefined) ?? '') ?? layout.byId.get(selected ?? '')
   // The active descendant has to exist, and a tree needs at least one item.
   const always = active ?? layout.nodes[0]
   if (always && !cards.includes(always)) cards.push(always)
@@ -78,13 +80,18 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
     return near.find(node => contains(node, point))
   }
 
+  function select(node: Placed<Data> | undefined, extend: boolean): void {
+    setCursor(undefined)
+    onSelect(node, extend)
+  }
+
   const onFoldHandle = (event: MouseEvent): boolean => (event.target as Element).closest('.grove-fold') !== null
 
   function click(event: MouseEvent): void {
     const node = nodeAt(event)
     frame.current?.focus({ preventScroll: true })
     if (node && onFoldHandle(event)) return onFold?.(node)
-    onSelect(node, event.shiftKey)
+    select(node, event.shiftKey)
     if (!node || event.shiftKey) return
     // Selecting may move the card or open a panel over it, so the second click of a double-click can land anywhere.
     event.currentTarget.ownerDocument.addEventListener('click', second => {
@@ -98,13 +105,14 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
     if (event.ctrlKey || event.metaKey || event.altKey) return
     const next = nodeAfterKey(layout, active, event.key)
     if (next) {
-      onSelect(next, false)
+      if (event.shiftKey && props.picked && active) setCursor({ from: selected, id: next.id })
+      else select(next, false)
       viewport.current?.reveal(next)
     } else if (event.key === 'Enter' && active) {
-      if (event.shiftKey) onSelect(active, true)
+      if (event.shiftKey) select(active, true)
       else onOpen?.(active)
     } else if (event.key === ' ' && active) onFold?.(active)
-    else if (event.key === 'Escape' && active) onSelect(undefined, false)
+    else if (event.key === 'Escape' && active) select(undefined, false)
     else if (event.key === '+' || event.key === '=') zoomBy(ZOOM_STEP)
     else if (event.key === '-') zoomBy(1 / ZOOM_STEP)
     else if (event.key === 'f') fit()
@@ -126,7 +134,7 @@ export function Surface<Data>(props: SurfaceProps<Data>): ReactNode {
             return (
               <div
                 key={node.id} id={domId(node)} className="grove-node" data-node={node.id} data-tone={toneOf(node)} role="treeitem"
-                aria-level={node.depth + 1} aria-selected={node === active || (props.picked?.includes(node.id) ?? false)}
+                aria-level={node.depth + 1} data-active={node === active} aria-selected={node.id === selected || (props.picked?.includes(node.id) ?? false)}
                 aria-expanded={foldable ? node.hidden === 0 : undefined} style={{ left: node.x, top: node.y, width: node.width, height: node.height }}
               >
                 {props.renderNode(node)}

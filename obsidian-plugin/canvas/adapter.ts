@@ -9,6 +9,8 @@ export interface OpenCanvas {
   board: Board
   /** Ids of cards. */
   selection: string[]
+  /** Text that is selected inside a selected card. */
+  quote?: string
   /** Writes it now, and not in two seconds. */
   save(): Promise<void>
 }
@@ -23,6 +25,15 @@ function invoke(object: unknown, name: string, ...args: unknown[]): unknown {
 
 const records = (list: unknown): Record<string, unknown>[] => (Array.isArray(list) ? list.filter(isRecord) : [])
 
+/** A card that is being edited has its text in a frame of its own. */
+function selectedIn(node: unknown): string | undefined {
+  const element = member(node, 'nodeEl') as HTMLElement | undefined
+  const selection = element?.querySelector?.('iframe')?.contentDocument?.getSelection() ?? element?.ownerDocument?.getSelection()
+  const anchor = selection?.anchorNode ?? null
+  const isInside = anchor?.ownerDocument !== element?.ownerDocument || (element?.contains(anchor) && element.contains(selection?.focusNode ?? null))
+  return (isInside && selection?.toString().trim()) || undefined
+}
+
 function read(canvas: unknown): OpenCanvas | undefined {
   try {
     const [view, selected, data] = [member(canvas, 'view'), member(canvas, 'selection'), invoke(canvas, 'getData')]
@@ -35,7 +46,7 @@ function read(canvas: unknown): OpenCanvas | undefined {
       invoke(canvas, 'requestSave', false)
       await view.save()
     }
-    return { file: view.file, board, selection, save }
+    return { file: view.file, board, selection, quote: selected.size === 1 ? selectedIn([...selected][0]) : undefined, save }
   } catch {
     return undefined
   }
@@ -49,7 +60,7 @@ export function onCanvasMenu({ workspace }: App, fill: (menu: Menu, canvas: Open
   return [
     events.on('canvas:node-menu', (menu, node) => {
       const canvas = read(member(node, 'canvas'))
-      if (menu instanceof Menu && canvas) fill(menu, { ...canvas, selection: [String(member(node, 'id'))] })
+      if (menu instanceof Menu && canvas) fill(menu, { ...canvas, selection: [String(member(node, 'id'))], quote: selectedIn(node) })
     }),
     events.on('canvas:selection-menu', (menu, source) => {
       // Reports differ on whether this is the canvas or its view.

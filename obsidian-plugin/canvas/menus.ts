@@ -6,9 +6,9 @@ import { onCanvasMenu, type OpenCanvas } from './adapter.ts'
 import { cardOf, questionOn, spotOf } from './board.ts'
 import { promptOf } from './prompt.ts'
 
-export function selectedTarget({ board, selection }: OpenCanvas): Target | undefined {
+export function selectedTarget({ board, selection, quote }: OpenCanvas): Target | undefined {
   const [first, ...rest] = selection.flatMap(id => spotOf(cardOf(board, id)) ?? [])
-  return first && { spots: [first, ...rest] }
+  return first && { spots: [first, ...rest], selection: quote }
 }
 
 /** Opens the dialog that forks at the turn which points at the user's card. */

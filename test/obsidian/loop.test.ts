@@ -260,6 +260,67 @@ test('the tree view and an embedded tree are live', async () => {
   await obsidian.picture('embed')
 })
 
+test('the embedded tree and the research view can be worked in, and lead to the turn in DSH', async () => {
+  const embed = page.locator('.grove-embed')
+  await embed.getByRole('button', { name: 'Fit to screen (f)' }).click()
+  await embed.locator('.grove-node', { hasText: 'What are the options?' }).click()
+  await embed.getByRole('button', { name: 'Note', exact: true }).click()
+  await page.locator('dialog[open]').getByRole('textbox').fill('Written in the embed')
+  await page.locator('dialog[open]').getByRole('button', { name: 'Save' }).click()
+  await until(() => disk(notePath).includes('Written in the embed'))
+  await obsidian.picture('embed-details')
+  await embed.getByRole('tree').press('Enter')
+  const chat = await browser.newPage({ viewport: { width: 1200, height: 500 } })
+  await chat.goto(await lastOpened())
+  await until(async () => {
+    const { y } = await chat.getByText('What are the options?', { exact: true }).first().boundingBox()
+    return y > 0 && y < 200
+  })
+  await chat.close()
+
+  await obsidian.command('Open the tree view')
+  const view = page.locator('.mod-active .grove-view')
+  await view.getByRole('button', { name: 'Research', exact: true }).click()
+  await view.getByRole('button', { name: 'Add a node' }).click()
+  await page.locator('dialog[open]').getByLabel('Title').fill('Search under 50 ms')
+  await page.locator('dialog[open] [type=submit]').click()
+  await view.getByRole('treeitem', { name: /Search under 50 ms/ }).waitFor()
+  await until(() => Object.values(readVault(vault)).join().includes('Search under 50 ms'))
+  await obsidian.picture('research')
+})
+
+test('text selected in a card is quoted, and a full-access refusal says where to allow it and keeps the question', async () => {
+  await showOnly(canvasPath)
+  const answer = obsidian.card('The migration is written.').getByText('The migration is written.')
+  await answer.evaluate(element => {
+    element.style.userSelect = 'text'
+    getSelection().selectAllChildren(element)
+  })
+  await answer.click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Ask about the selection' }).click()
+  await page.keyboard.type('Where?')
+  await dsh.command(main, '/permission danger-full-access')
+  await modal.getByRole('button', { name: 'Continue this branch' }).click()
+  await modal.getByRole('button', { name: 'Send' }).click()
+  await modal.getByRole('alert').getByText('allow this in DSH under Settings → Grove').waitFor()
+  await obsidian.picture('full-access')
+  expect(await modal.getByRole('textbox').inputValue()).toBe('> The migration is written.\n\nWhere?')
+  await page.keyboard.press('Escape')
+  await dsh.command(main, '/permission workspace-write')
+})
+
+test('a card of my own on the newest turn can only fork', async () => {
+  const board = JSON.parse(disk(canvasPath))
+  const newest = board.nodes.find(({ text }) => text?.includes('The migration is written.'))
+  board.nodes.push({ id: 'mine', type: 'text', text: 'Can it be undone?', x: newest.x - 500, y: newest.y, width: 300, height: 100 })
+  board.edges.push({ id: 'arrow', fromNode: newest.id, toNode: 'mine' })
+  writeFiles(vault, { [canvasPath]: JSON.stringify(board) })
+  await obsidian.menu(obsidian.card('Can it be undone?'), 'Ask DSH')
+  await modal.getByText('keeps turns 1 to 5').waitFor()
+  expect(await modal.getByRole('button', { name: 'Continue this branch' }).count()).toBe(0)
+  await page.keyboard.press('Escape')
+})
+
 test('it speaks Chinese, and asks the host to', async () => {
   const chinese = await openStandIn(browser, { vault, home: dsh.home, language: 'zh', theme: 'dark' })
   await chinese.status(/DSH (已同步|等待中)/)
@@ -342,6 +403,23 @@ test('a typed address and token go to secret storage only', async () => {
   await modal.getByText(`Connected to ${dsh.origin}`).waitFor()
   await obsidian.picture('settings')
   expect(await page.evaluate(() => [standIn.app.secretStorage.getSecret('dsh-grove-token'), standIn.plugin.data__])).toEqual([token, {}])
+  await page.keyboard.press('Escape')
+})
+
+test('when many files vanish, they can be left deleted', async () => {
+  const workspace = dsh.workspace('scratch')
+  for (let n = 0; n < 6; n++) await dsh.say(await dsh.session(workspace), `Aside ${n}`)
+  await until(() => Object.values(readVault(vault)).join().includes('Answer to: Aside 5'))
+  const gone = Object.keys(readVault(vault)).filter(path => path.startsWith('DSH/') && path !== canvasPath && path !== notePath)
+  const kept = notesOf(readVault(vault), main)[0]
+  const doomed = gone.filter(path => disk(path) !== kept)
+  for (const path of doomed) rmSync(join(vault, path))
+  await obsidian.status(/paused/i)
+  await page.locator('.grove-status').click()
+  await obsidian.picture('paused')
+  await modal.getByRole('button', { name: 'Leave them deleted' }).click()
+  await obsidian.status('DSH synced')
+  expect(Object.keys(readVault(vault)).filter(path => doomed.includes(path))).toEqual([])
   await page.keyboard.press('Escape')
 })
 

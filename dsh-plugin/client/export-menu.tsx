@@ -65,8 +65,8 @@ function Exports({ host, sessionId, view, close }: MenuProps & { close: () => vo
   return (
     <div ref={panel} className="grove-exports" aria-busy={task.busy}>
       <Segments label={words.scope} value={scope} options={SCOPES.map(name => [name, words.scopes[name]] as const)} onChange={setScope} />
-      <Segments label={viewWords[language].level} value={level} options={LEVELS.map(name => [name, viewWords[language].levels[name]] as const)} onChange={setLevel} />
       <div>
+        <Segments label={viewWords[language].level} value={level} options={LEVELS.map(name => [name, viewWords[language].levels[name]] as const)} onChange={setLevel} />
         {TEXTS.map(([format, Icon]) => (
           <div key={format} className="grove-line">
             <button type="button" className="grove-row" title={words.download} onClick={run(() => downloadText(format))}><Icon size={15} />{words.formats[format]}</button>
@@ -74,6 +74,8 @@ function Exports({ host, sessionId, view, close }: MenuProps & { close: () => vo
             {files?.vault && <IconButton icon={FolderInput} label={words.save(words.formats[format])} onClick={run(() => save(format))} />}
           </div>
         ))}
+      </div>
+      <div>
         {PICTURES.map(([format, Icon]) => (
           <button key={format} type="button" className="grove-row" title={words.download} onClick={run(() => downloadPicture(format))}><Icon size={15} />{words.formats[format]}</button>
         ))}

@@ -70,7 +70,7 @@ export function FirstRun({ host, status, onDismiss }: { host: ViewHost; status: 
       <Gem size={18} />
       <div className="grove-stack">
         <b>{!vault ? words.offer : status.state === 'current' ? words.synced(vault) : words.syncingTo(vault)}</b>
-        {vault && status.state !== 'current' && !status.progress && status.problems.length === 0 && <Progress label={words.starting} />}
+        {vault && status.state !== 'current' && !status.progress && status.problems.length === 0 && <Progress label={words.writing} />}
         {vault ? <InstallPlugin host={host} look="primary" /> : <VaultChoice host={host} onChosen={setChosen} />}
       </div>
       <IconButton icon={X} label={words.dismiss} onClick={onDismiss} />

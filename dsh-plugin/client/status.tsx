@@ -14,6 +14,8 @@ type Remedy = 'vault/restore' | 'vault/resume' | 'vault/remove-excluded'
 
 const REMEDIES: Partial<Record<Problem['code'], Remedy[]>> = { vanished: ['vault/restore', 'vault/resume'], excluded: ['vault/remove-excluded'] }
 const SHOWN = 2
+/** So few logs are read at once, and a bar for them would only make the view jump. */
+const FEW_LOGS = 10
 
 export const useStatus = ({ call, language }: ViewHost): Status | undefined =>
   useLive(call, language, signal => call('status', {}, signal), (status, changes) => changes.status ?? status).value
@@ -34,7 +36,7 @@ export function StatusBanners({ host, status: { problems, progress } }: { host: 
   const notices = problems.map(problem => <ProblemNotice key={`${problem.code} ${problem.subject}`} host={host} problem={problem} />)
   return (
     <>
-      {progress && progress.done < progress.total && <Progress label={words.syncing(progress.done, progress.total)} {...progress} />}
+      {progress && progress.total > FEW_LOGS && progress.done < progress.total && <Progress label={words.syncing(progress.done, progress.total)} {...progress} />}
       {missing.length > 0 && <Notice kind="warning">{words.missing(missing)}</Notice>}
       {notices.slice(0, SHOWN)}
       {notices.length > SHOWN && <Disclosure summary={words.moreProblems(notices.length - SHOWN)}><div className="grove-stack">{notices.slice(SHOWN)}</div></Disclosure>}

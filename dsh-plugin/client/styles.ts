@@ -22,6 +22,7 @@ body[data-ds-dark-theme] .grove-segments [aria-pressed=true] { background: var(-
 .grove .grove-offer .grove-input { flex: 0 1 280px; width: auto; min-height: 30px; padding-block: 0; border-radius: 16px; }
 .grove-exports { display: grid; gap: 6px; width: min(300px, 100cqw - 40px); max-height: calc(100vh - 290px); overflow: auto; }
 .grove-exports[aria-busy=true] button { cursor: progress; }
+.grove-exports > div > .grove-segments { display: flex; margin-bottom: 4px; }
 .grove-exports > div:has(.grove-row) { padding-top: 6px; border-top: 1px solid var(--grove-border); }
 .grove .grove-exports .grove-row { gap: 9px; min-height: 30px; outline-offset: -2px; text-decoration: none; }
 .grove-exports .grove-row > svg { color: var(--grove-muted); }

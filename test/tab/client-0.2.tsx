@@ -37,10 +37,17 @@ function update(changes: Partial<typeof state> = {}): void {
   )
 }
 
+const subagent = { parentSessionId: sessionIds[0], childSessionId: sessionIds[2] }
 const session = { getSnapshot: () => ({ hasMore: state.oldest > 1 }), loadOlder: async () => update({ oldest: state.oldest - 1 }) }
 
 const services = {
-  uiWorkspace: { openSession: (id: string) => update({ current: id }) },
+  uiWorkspace: {
+    openSession(target: string | typeof subagent) {
+      if (target === subagent.childSessionId) throw new Error('a subagent opens by its address')
+      update({ current: typeof target === 'string' ? target : target.childSessionId })
+    },
+  },
+  conversation: { input: { for: (scope: { id: string }) => ({ setDraft: (text: string) => calls.push(['setDraft', scope.id, text]) }) } },
   sidebarRightTabs: { register: (tab: typeof sidebarTab) => void (sidebarTab = tab) },
   sidebarRight: {
     openTab(kind: string) {
@@ -55,9 +62,10 @@ const services = {
 const ctx = {
   locale: { getLocale: () => ({ active: 'fr' }) },
   sessions: {
-    list: { getSnapshot: () => ({ phase: 'ready', byId: Object.fromEntries(sessionIds.map((id: string) => [id, {}])) }) },
+    list: { getSnapshot: () => ({ phase: 'ready', byId: new Proxy({}, { get: () => ({}) }) }) },
     binding: (id: string) => (id === state.current ? { session } : undefined),
-    subagentAddress: () => undefined,
+    subagentAddress: (id: string) => (id === subagent.childSessionId ? subagent : undefined),
+    scope: (id: string) => (id === state.current ? { id } : undefined),
   },
   slots: {
     inject: (_: string, register: () => void) => register(),

@@ -26,7 +26,7 @@ export interface ViewState {
   sessionId?: string
 }
 
-export interface GroveViewProps {
+interface GroveViewProps {
   host: ViewHost
   /** The current conversation. Without one, the workspace that was used last. */
   sessionId?: string

@@ -1,5 +1,5 @@
-export { ActionDialog, type ActionDialogProps } from './actions/action-dialog.tsx'
-export { GroveView, type GroveViewProps, type ViewState } from './grove-view.tsx'
+export { ActionDialog } from './actions/action-dialog.tsx'
+export { GroveView, type ViewState } from './grove-view.tsx'
 export type { Action, ViewHost, ViewName } from './host.ts'
 export { exportPicture, type PictureRequest } from './map/picture.ts'
 export { viewCss } from './styles/all.ts'

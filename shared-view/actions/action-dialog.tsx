@@ -10,8 +10,6 @@ import { RegenerateDialog } from './regenerate.tsx'
 import { SubtreeDialog } from './subtree.tsx'
 import { SummaryDialog } from './summary.tsx'
 
-export type ActionDialogProps = ActionProps
-
 const DIALOGS: { [Kind in Action['kind']]: (props: ActionProps<Kind>) => ReactNode } = {
   fork: ForkDialog, ask: AskDialog, clone: CloneDialog, note: NoteDialog, mark: MarkDialog, compare: CompareDialog, 'bring-back': BringBackDialog,
   summary: SummaryDialog, archive: SubtreeDialog, unarchive: SubtreeDialog, delete: SubtreeDialog, regenerate: RegenerateDialog,

@@ -22,8 +22,6 @@ import { countFilters, filtered, UNFILTERED, useFilters } from './filters.ts'
 import { History } from './history.tsx'
 import { ResearchMap } from './map.tsx'
 
-export { researchCss } from './styles.ts'
-
 export interface ResearchViewProps {
   host: ViewHost
   workspace: string

@@ -1,6 +1,5 @@
-import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Database, openDatabase } from './database.ts'
+import { type Database, openDatabase, removeDatabase } from './database.ts'
 
 /** Raise it when these tables or what is indexed change. An index of another version is rebuilt. */
 const VERSION = 1
@@ -36,12 +35,18 @@ export interface SearchIndex {
 const spread = (text: string): string => text.replace(/[\u3040-\u9fff\uac00-\ud7af]/g, '$& ').replaceAll('\0', ' ').toWellFormed()
 
 export function discardSearchIndex(folder: string): void {
-  for (const part of ['', '-wal', '-shm']) rmSync(join(folder, `search.db${part}`), { force: true })
+  removeDatabase(join(folder, 'search.db'))
 }
 
 export function openSearchIndex(folder: string): SearchIndex {
   const db = openDatabase(join(folder, 'search.db'))
-  if (db.version() !== VERSION) db.transaction(() => db.version() === VERSION || db.exec(TABLES))
+  try {
+    if (db.version() !== VERSION) db.transaction(() => db.version() === VERSION || db.exec(TABLES))
+  } catch (error) {
+    // Windows cannot discard it while it is open.
+    db.close()
+    throw error
+  }
 
   function remove(key: string): void {
     const row = db.get<{ id: number }>('DELETE FROM turns WHERE key = ? RETURNING id', key)

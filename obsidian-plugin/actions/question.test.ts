@@ -1,5 +1,6 @@
 import { turnAt } from './note-text.ts'
-import { quoted, titleOf, withContext } from './question.ts'
+import { promptLine } from '../../shared-format/safe-text/line.ts'
+import { quoted, withContext } from './question.ts'
 
 const NOTE = ['# Title', '<!-- grove:turn-9 ab1 -->', '## 9', '*details* ^turn-9', '', '<!-- grove:turn-10 ab2 -->', 'See `<!-- grove:turn-3 x -->`.']
 
@@ -9,7 +10,6 @@ test.each(['\n', '\r\n'])('a line belongs to the turn whose marker is above it (
 })
 
 test('a branch is named for the question, not for its quote or context', () => {
-  expect(titleOf(withContext('Is [[Money/Budget|our budget]] enough for [[Redis]]?', ['Context']))).toBe('Is our budget enough for Redis?')
-  expect(titleOf(`${quoted('a cache\nin front')}为什么？`)).toBe('为什么？')
-  expect(titleOf(quoted('only a quote'))).toBeUndefined()
+  expect(promptLine(withContext('Is it enough?', ['Context']), 60)).toBe('Is it enough?')
+  expect(promptLine(`${quoted('a cache\nin front')}为什么？`, 60)).toBe('为什么？')
 })

@@ -29,7 +29,9 @@ beforeAll(async () => {
   open.finish('Done')
   await dsh.install(packedPlugin().tarball)
   await dsh.start()
-  const { outputFiles } = await build({ entryPoints: [join(root, 'test/tab/client-0.2.tsx')], bundle: true, write: false, jsx: 'automatic' })
+  // The newest 0.2 builds provide React 19. The tests on real DSH cover 18.
+  const alias = { 'react': 'react-19', 'react-dom': 'react-dom-19' }
+  const { outputFiles } = await build({ entryPoints: [join(root, 'test/tab/client-0.2.tsx')], bundle: true, write: false, jsx: 'automatic', alias, absWorkingDir: root })
   const given = { sessionIds: [parent, fork, subagent], commands: ['fork', 'grove-fork', 'tree'], brokenSlot: 'settings.section' }
   const scripts = { 'stand-in.js': `window.given = ${JSON.stringify(given)};${outputFiles[0].text}`, 'client.js': readFileSync(join(packedPlugin().dist, 'client.js')) }
   browser = await launchChromium()

@@ -4,7 +4,10 @@ import { plainLine, promptLine } from '../../../shared-format/safe-text/line.ts'
 const TITLE_BYTES = 80
 const PROMPT_COLUMNS = 60
 
-export const titleFromPrompt = (prompt: string): string => promptLine(prompt, PROMPT_COLUMNS)
+/** A question from Obsidian may link to notes. Their names read better in a title. */
+const WIKILINK = /(?<!\S)!?\[\[(?! )(?:[^[\]|\n]{1,200}\|)?([^[\]\n]{1,200})\]\]/g
+
+export const titleFromPrompt = (prompt: string): string => promptLine(prompt.replace(WIKILINK, '$1'), PROMPT_COLUMNS)
 
 export const numbered = (n: number): string => (n === 1 ? '' : ` (${n})`)
 

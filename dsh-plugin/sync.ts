@@ -13,6 +13,7 @@ const POLL_MS = 1000
 const POLL_SHARE = 0.02
 /** Long work pauses this often, so that requests and new turns get through. */
 const SLICE_MS = 15
+const FEW_TREES = 20
 const BACKUP_CHECK_MS = 600_000
 
 /** The flow from logs to vault. One pass runs at a time. */
@@ -119,7 +120,13 @@ export function createSync(grove: Grove): Sync {
 
   async function finish(): Promise<void> {
     configure()
-    await write(giveWay)
+    // With a new vault or new settings, every log has been read and every tree is still to be written.
+    const writing = { done: 0, total: vault?.countDue() ?? 0 }
+    if (writing.total > FEW_TREES) progress = writing
+    await write(() => {
+      writing.done = Math.min(writing.done + 1, writing.total)
+      return giveWay()
+    })
     grove.check()
     if (tally.logs + tally.files > 0) lastPass = tally
     filesWritten += tally.files

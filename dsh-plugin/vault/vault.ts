@@ -42,6 +42,8 @@ export interface Vault {
   write(everyLogRead: boolean, only?: ReadonlySet<string>): Generator<number>
   /** For a process that is about to end: whatever is only waiting for its turn is due now. */
   hurry(): void
+  /** How many groups `write` would look at now. */
+  countDue(): number
   /** When `write` next has something to do. */
   dueAt(): number | undefined
   state(): Exclude<Status['state'], 'no-vault' | 'syncing'>
@@ -207,6 +209,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
       return records
     },
     inspect: () => inspect(),
+    countDue: () => (standing === 'writing' ? [...due.values()].filter(from => from <= Date.now()).length : 0),
     dueAt: () => (standing === 'writing' && due.size > 0 ? [...due.values()].reduce((a, b) => Math.min(a, b)) : undefined),
     state: () => (standing === 'opening' ? 'waiting' : standing !== 'writing' ? standing : due.size > 0 ? 'waiting' : 'current'),
 

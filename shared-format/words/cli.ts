@@ -31,7 +31,7 @@ const en = {
   inUse: 'another process, probably DSH, is already keeping this vault current',
   needsVault: (known: string[]): string => `there is no terminal to ask in. Pass --vault${known.length > 0 ? `; Obsidian knows ${known.join(', ')}` : ''}`,
 
-  reading: (done: number, total: number): string => `Reading conversations: ${done} of ${total}`,
+  reading: (done: number, total: number): string => `Working through conversations: ${done} of ${total}`,
   synced: (sessions: number, files: number, vault: string): string => `${sessions} conversations, ${files} files written in ${vault}`,
   stillWaiting: 'Some files are being edited or cannot be written. Run the command again for those.',
   watching: (vault: string): string => `Following changes into ${vault}. Ctrl+C stops.`,
@@ -95,7 +95,7 @@ const zh: typeof en = {
   inUse: '另一个进程（多半是 DSH）已在同步这个仓库',
   needsVault: known => `没有可交互的终端，请指定 --vault${known.length > 0 ? `。Obsidian 已知的仓库有：${known.join('、')}` : ''}`,
 
-  reading: (done, total) => `正在读取对话：${done} / ${total}`,
+  reading: (done, total) => `正在处理对话：${done} / ${total}`,
   synced: (sessions, files, vault) => `共 ${sessions} 个对话，已向 ${vault} 写入 ${files} 个文件`,
   stillWaiting: '有些文件正在编辑或无法写入，请稍后再运行一次。',
   watching: vault => `正在持续同步到 ${vault}，按 Ctrl+C 停止。`,

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { parse } from 'yaml'
 import { estimateFiles } from '../../dsh-plugin/vault/estimate.ts'
 import { removeExcluded } from '../../dsh-plugin/vault/mending.ts'
-import { writeFiles } from '../harness/paths.ts'
+import { scratch, writeFiles } from '../harness/paths.ts'
 import { cardWith, createWorld, overlaps } from './world.ts'
 
 const everything = world => JSON.stringify(world.files())
@@ -45,6 +45,17 @@ test.each([
   await world.sync()
   expect(world.status().problems).toMatchObject([{ code: 'settings', message: expect.stringMatching(named) }])
   expect(new Set(world.paths().map(path => path.split('/')[0]))).toEqual(new Set(['Good']))
+})
+
+test('a new vault is filled with counted progress, though no log is left to read', async () => {
+  const world = await createWorld()
+  for (let n = 0; n < 150; n++) world.logs.create().turn('one').turn('two')
+  await world.sync()
+  const seen = []
+  world.grove.events.on('status', ({ state, progress }) => seen.push([state, progress?.total]))
+  world.configure({ vault: scratch('other') })
+  await world.sync()
+  expect([seen[0], seen.at(-1)]).toEqual([['syncing', 151], ['current', undefined]])
 })
 
 test('settings saved with a byte order mark and CRLF read the same', async () => {

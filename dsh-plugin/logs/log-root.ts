@@ -1,6 +1,6 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readText, realPath } from '../files.ts'
+import { readText, realPath, removeFile } from '../files.ts'
 import type { Home } from '../home.ts'
 
 // DSH can be set up to keep its logs elsewhere, or not as files. A command that looked in the usual place would take them all as gone.
@@ -12,7 +12,7 @@ export const hasDatabase = (root: string): boolean => existsSync(join(root, '.se
 
 /** Leaves word of where the running DSH keeps its JSONL logs; nowhere, with another backend. */
 export function noteLogRoot(home: Home, root: string | undefined): void {
-  if (root !== undefined && realPath(root) === realPath(home.sessions)) rmSync(noteIn(home), { force: true })
+  if (root !== undefined && realPath(root) === realPath(home.sessions)) removeFile(noteIn(home))
   else writeFileSync(noteIn(home), root ?? '')
 }
 

@@ -8,6 +8,7 @@ import { call } from '../harness/model.ts'
 import { packedPlugin } from '../harness/pack.ts'
 import { scratch } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'
+import { leftOutOnWindows } from '../harness/windows.ts'
 import { brokenLinks, cardWith, overlaps } from '../vault/world.ts'
 
 // One story, in order, on one real DSH.
@@ -71,12 +72,14 @@ test('a conversation of another DSH process is noticed', async () => {
   await until(() => Object.values(readVault(vault)).some(text => text.includes('Done beside it.')))
 })
 
+const staysOnStop = leftOutOnWindows('withdrawing the address', 'SIGTERM')
+
 test('the host’s address is private, doctor finds it, and it goes when DSH stops', async () => {
   const address = join(dsh.home, 'grove/hosts', `${dsh.pid}.json`)
   expect(statSync(address).mode & 0o077).toBe(process.platform === 'win32' ? 0o066 : 0)
   expect(cli(['doctor', '--home', dsh.home])).toMatchObject({ status: 0, stdout: expect.stringContaining(`DSH is running at ${dsh.origin}`) })
   await dsh.stop()
-  expect([existsSync(address), dsh.output.includes('grove:')]).toEqual([false, false])
+  expect([existsSync(address), dsh.output.includes('grove:')]).toEqual([staysOnStop, false])
 })
 
 test('a headless run has written its turn by the time it exits, and prints only its answer', async () => {
@@ -104,5 +107,5 @@ test('with Grove removed, DSH opens every session and the vault stays', async ()
   await dsh.start()
   const sessions = await dsh.sessions()
   for (const { sessionId } of sessions) expect((await dsh.history(sessionId)).length).toBeGreaterThan(0)
-  expect([sessions.length, readVault(vault), readdirSync(join(dsh.home, 'grove/hosts'))]).toEqual([5, before, []])
+  expect([sessions.length, readVault(vault), readdirSync(join(dsh.home, 'grove/hosts')).length]).toEqual([5, before, Number(staysOnStop)])
 })

@@ -31,6 +31,9 @@ export interface ResearchViewProps {
 
 const NO_TREE: ResearchTree = { nodes: [], edges: [], sessions: [], importable: false }
 
+const matching = ({ rows }: ReturnType<typeof filtered>['shape'], query: string): string[] =>
+  (query ? search(rows.map(({ node }) => node), query).map(({ id }) => id) : [])
+
 /** The last tree stays on screen while the other mode's loads. */
 function useTree({ call }: ViewHost, workspace: string, activity: boolean): { tree?: ResearchTree; error?: unknown } {
   const { value, error } = useLive(
@@ -60,7 +63,7 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
   const query = useDeferredValue(text.trim())
   const nodes = useMemo(() => new Map(tree.nodes.map(node => [node.id, node])), [tree])
   const { shape, context } = useMemo(() => filtered(nodes, filters, sessionId), [nodes, filters, sessionId])
-  const matches = useMemo(() => new Set(query ? search(shape.rows.map(({ node }) => node), query).map(({ id }) => id) : []), [shape, query])
+  const matches = useMemo(() => new Set(matching(shape, query)), [shape, query])
   const revealed = useMemo(() => new Set(pathTo(nodes, nodes.get(selected ?? '')?.parentId).map(({ id }) => id)), [nodes, selected])
   const suggestions = tree.nodes.filter(node => isSuggestion(node) && !node.archived).length
   const node = nodes.get(selected ?? '')
@@ -88,7 +91,8 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
 
   function searchKey(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return
-    const hits = [...matches]
+    // Not `matches`, which lags behind fast typing.
+    const hits = matching(shape, text.trim())
     const at = hits.indexOf(selected ?? '')
     if (event.key === 'Enter' && hits.length > 0) go(hits.at(event.shiftKey ? Math.max(0, at) - 1 : (at + 1) % hits.length))
     if (event.key === 'Escape') setText('')

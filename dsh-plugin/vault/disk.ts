@@ -108,6 +108,8 @@ export function openDisk(root: string, writer: string): Disk {
   function speller(): (path: string) => string {
     const listed = new Map<string, string[]>()
     return path => path.split('/').reduce((folder, name) => {
+      // A new tree's folder must not cost a listing of all the others.
+      if (!listed.has(folder) && !existsSync(full(posix.join(folder, name)))) return posix.join(folder, name)
       // Obsidian composes the names that a disk decomposes.
       const names = listed.get(folder) ?? list(folder).map(other => other.normalize())
       listed.set(folder, names)

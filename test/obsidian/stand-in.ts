@@ -19,6 +19,8 @@ export interface Options {
   language?: string
   theme?: 'light' | 'dark'
   mermaid?: 'mermaid' | 'mermaid-11.4'
+  /** The folder of the built plugin, if it is not the one that the tests packed. */
+  plugin?: string
 }
 
 export interface StandIn {
@@ -63,8 +65,7 @@ function signalError(pid: number): string {
  * The vault is a real folder, and the plugin's Node modules are this process's.
  */
 export async function openStandIn(browser: Browser, options: Options): Promise<StandIn> {
-  const { vault, home, language = 'en', theme = 'light', mermaid = 'mermaid' } = options
-  const plugin = join(packedPlugin().dist, 'obsidian')
+  const { vault, home, language = 'en', theme = 'light', mermaid = 'mermaid', plugin = join(packedPlugin().dist, 'obsidian') } = options
   const page = await browser.newPage({ viewport: { width: 1280, height: 820 } })
   page.setDefaultTimeout(20_000)
   const [sent, requests, errors]: [StandIn['sent'], string[], string[]] = [[], [], []]

@@ -14,7 +14,7 @@ import { settingsHandlers } from '../actions/settings.ts'
 import { vaultHandlers } from '../actions/vault.ts'
 import { causeOf } from '../problems.ts'
 import { researchHandlers } from '../research/index.ts'
-import { type Dispatch, errorResponse, type RouteRequest } from './request.ts'
+import { type Dispatch, errorResponse, jsonResponse, type RouteRequest } from './request.ts'
 
 type Handler = (input: unknown, caller: Caller) => unknown
 
@@ -48,7 +48,7 @@ export function createDispatch(host: Host): Dispatch {
       if (!route || !handler) throw new RouteError(404, 'not-found', routeWords[caller.language].noRoute(name))
       if (!route.doors.includes(door)) throw new RouteError(403, 'forbidden', routeWords[caller.language].wrongDoor(name))
       const output = await handler(inputOf(route, request, caller), caller)
-      return { status: 200, body: route.verbatim ? JSON.stringify(output) : redactedJson(output) }
+      return jsonResponse(200, route.verbatim ? JSON.stringify(output) : redactedJson(output))
     } catch (error) {
       return error instanceof RouteError ? errorResponse(error.status, error.code, redact(error.message)) : errorResponse(500, 'failed', redact(causeOf(error)))
     }

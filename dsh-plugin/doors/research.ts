@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Input, Output } from '../../shared-format/contract/index.ts'
 import type { Switches } from '../../shared-format/contract/research.ts'
-import { valueOf } from '../../shared-format/route-error.ts'
 import { injectBriefs } from '../dsh/brief.ts'
 import { registerTool } from '../dsh/tools.ts'
 import { readText } from '../files.ts'
 import { findHome } from '../home.ts'
 import { READ_TOOL, RECORD_TOOL } from '../research/schemas.ts'
-import type { Dispatch } from './request.ts'
+import { type Dispatch, outputOf } from './request.ts'
 
 const RETRY_MS = 2000
 
@@ -28,8 +27,7 @@ export function openResearchDoors(ctx: Context, dispatch: Dispatch, workerStarte
   ctx.effect(() => () => closing.abort())
 
   async function call<Name extends 'research/brief' | 'research/switches'>(name: Name, input: Input<Name>, signal: AbortSignal, sessionId?: string): Promise<Output<Name>> {
-    const { status, body } = await dispatch({ name, door: 'tool', sessionId, input: JSON.stringify(input) }, signal)
-    return valueOf(status, body) as Output<Name>
+    return outputOf(await dispatch({ name, door: 'tool', sessionId, input: JSON.stringify(input) }, signal)) as Output<Name>
   }
 
   const doors: Record<keyof Switches, () => (() => void)[]> = {

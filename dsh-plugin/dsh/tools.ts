@@ -1,7 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Output, RouteName } from '../../shared-format/contract/index.ts'
-import { valueOf } from '../../shared-format/route-error.ts'
-import type { Dispatch, RouteRequest } from '../doors/request.ts'
+import { type Dispatch, outputOf, type RouteRequest } from '../doors/request.ts'
 import { causeOf } from '../problems.ts'
 import { claimName } from './names.ts'
 
@@ -36,8 +35,7 @@ export interface Command {
 }
 
 async function call(dispatch: Dispatch, request: RouteRequest, signal: AbortSignal): Promise<{ text?: string }> {
-  const { status, body } = await dispatch(request, signal)
-  return valueOf(status, body) as { text?: string }
+  return outputOf(await dispatch(request, signal)) as { text?: string }
 }
 
 /** Returns the undo. Beside a plugin that has the same name, the tool is `grove_<name>`. */

@@ -1,9 +1,9 @@
 import { createDispatch } from '../../dsh-plugin/doors/dispatch.ts'
+import { outputOf } from '../../dsh-plugin/doors/request.ts'
 import { openGrove } from '../../dsh-plugin/grove.ts'
 import { findHome } from '../../dsh-plugin/home.ts'
 import { fileSource } from '../../dsh-plugin/logs/sources.ts'
 import { createSync } from '../../dsh-plugin/sync.ts'
-import { valueOf } from '../../shared-format/route-error.ts'
 import { nameVault, readVault } from '../harness/grove.ts'
 import { logBuilder } from '../harness/logs.ts'
 import { scratch } from '../harness/paths.ts'
@@ -29,8 +29,7 @@ export async function startGrove({ home = scratch('home'), vault = scratch('vaul
   running.push(stop)
 
   async function call(name: string, input: object, door = 'page', sessionId?: string) {
-    const { status, body } = await dispatch({ name, door, sessionId, input: JSON.stringify(input) }, stopping.signal)
-    return valueOf(status, body)
+    return outputOf(await dispatch({ name, door, sessionId, input: JSON.stringify(input) }, stopping.signal))
   }
   const tree = () => call('research', { workspace, activity: true })
   return {

@@ -267,6 +267,7 @@ test('the embedded tree and the research view can be worked in, and lead to the 
   await embed.getByRole('button', { name: 'Note', exact: true }).click()
   await page.locator('dialog[open]').getByRole('textbox').fill('Written in the embed')
   await page.locator('dialog[open]').getByRole('button', { name: 'Save' }).click()
+  await page.locator('dialog[open]').waitFor({ state: 'detached' })
   await until(() => disk(notePath).includes('Written in the embed'))
   await obsidian.picture('embed-details')
   await embed.getByRole('tree').press('Enter')

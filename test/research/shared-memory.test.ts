@@ -140,6 +140,7 @@ test('the user accepts, rejects, edits, moves, links, closes, undoes and forks',
   await card(page, /DNS lookups/).waitFor({ state: 'detached' })
   await button(page, 'Fit to screen (f)').click()
   await act(/price table/, 'Accept')
+  await button(details(), 'Accept').waitFor({ state: 'detached' })
   await act(/price table/, 'Edit', () => dialog().getByLabel('Title').fill('Prices are copied for each request'))
   await act(/Prices are copied/, 'Move', () => dialog().getByLabel(/Where does the time go/).check())
   await act(/Prices are copied/, 'Link', async () => {
@@ -168,6 +169,7 @@ test('the user accepts, rejects, edits, moves, links, closes, undoes and forks',
   await button(details(), 'Fork from this turn').click()
   await dialog().getByRole('checkbox').first().uncheck()
   await button(dialog(), 'Fork').click()
+  await dialog().waitFor({ state: 'detached' })
   await until(async () => (await dsh.sessions()).filter(({ parentSessionId, origin }) => parentSessionId === main && origin !== 'subagent').length === 2)
 })
 
@@ -179,7 +181,8 @@ test('an edit made over a newer version warns first, and keeps what was typed', 
   await button(dialog(), 'Save').click()
   await dialog().getByText('Only large carts are slow.').waitFor()
   await button(dialog(), 'Save').click()
-  expect(await until(() => node('four seconds go'))).toMatchObject({ summary: 'Only large carts are slow.' })
+  await dialog().waitFor({ state: 'detached' })
+  expect(await node('four seconds go')).toMatchObject({ summary: 'Only large carts are slow.' })
 })
 
 test('search and filters narrow the tree, and the choices are remembered', async () => {

@@ -20,6 +20,8 @@ export interface Search {
   active?: SearchHit
   type: (text: string) => void
   go: (hit: SearchHit | undefined) => void
+  /** To the next match or the one before, as soon as the matches for what is typed are known. */
+  step: (back: boolean) => void
 }
 
 const TYPING_MS = 200
@@ -28,6 +30,7 @@ export function useSearch(host: ViewHost, onGo: (hit: SearchHit) => void): Searc
   const [text, type] = useState('')
   const [query, setQuery] = useState('')
   const [active, setActive] = useState<SearchHit>()
+  const [awaited, setAwaited] = useState<{ text: string; back: boolean }>()
   const { value, error } = useQuery(host.call, 'search', query ? { query, limit: 100 } : undefined)
 
   useEffect(() => {
@@ -40,18 +43,29 @@ export function useSearch(host: ViewHost, onGo: (hit: SearchHit) => void): Searc
     if (hit) onGo(hit)
   }
 
-  return { text, query, hits: value?.hits, more: value?.more ?? false, error, active, type, go }
+  function step(back: boolean): void {
+    setQuery(text.trim())
+    setAwaited({ text, back })
+  }
+
+  useEffect(() => {
+    if (!awaited || (awaited.text === text && !value)) return
+    setAwaited(undefined)
+    if (awaited.text !== text || !value) return
+    const at = active ? value.hits.indexOf(active) : -1
+    go(value.hits.at(awaited.back ? Math.max(0, at) - 1 : (at + 1) % value.hits.length))
+  }, [awaited, text, value])
+
+  return { text, query, hits: value?.hits, more: value?.more ?? false, error, active, type, go, step }
 }
 
 /** Enter goes to the next match, and Shift-Enter to the one before. */
 export function SearchBox({ language, search }: { language: Language; search: Search }): ReactNode {
-  const { hits = [], active } = search
   const label = viewWords[language].search
 
   function keyDown(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing) return
-    const at = active ? hits.indexOf(active) : -1
-    if (event.key === 'Enter') search.go(hits.at(event.shiftKey ? Math.max(0, at) - 1 : (at + 1) % hits.length))
+    if (event.key === 'Enter') search.step(event.shiftKey)
     if (event.key === 'Escape') search.type('')
   }
 

@@ -119,8 +119,9 @@ test('the keys walk, fold and zoom the tree, and a live turn leaves the viewport
 
 test('search finds a turn in another tree and goes to it', async () => {
   await page.getByRole('searchbox').fill('git reset')
-  await page.getByText('1 match').waitFor()
+  // Before the matches have come.
   await page.keyboard.press('Enter')
+  await page.getByText('1 match').waitFor()
   await page.locator('[data-tone=match][aria-selected=true]', { hasText: 'How do I undo my last commit' }).waitFor()
   await isClean()
   await page.getByRole('searchbox').fill('限流')

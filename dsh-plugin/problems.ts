@@ -16,7 +16,8 @@ export interface Problems {
 
 export const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error)).replace(/\.$/, '')
 
-export const systemLanguage = (): Language => (new Intl.DateTimeFormat().resolvedOptions().locale.startsWith('zh') ? 'zh' : 'en')
+// Of all the ways to ask `Intl` for the locale, only this one does not first load the list of every locale.
+export const systemLanguage = (): Language => (new Intl.PluralRules().resolvedOptions().locale.startsWith('zh') ? 'zh' : 'en')
 
 export const problemOf = (language: Language, code: ProblemCode, subject: string, cause: unknown): Problem =>
   ({ code, subject, message: problemWords[language][code](subject, causeOf(cause)) })

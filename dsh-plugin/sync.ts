@@ -64,26 +64,30 @@ export function createSync(grove: Grove): Sync {
     events.emit('trees', touched, sessionIds)
   }
 
-  function update(logsChanged: readonly string[]): void {
+  function update(logsChanged: readonly string[]): Set<string> {
     const sessionIds = [...logsChanged, ...annotations.refresh()]
-    publish(forest.update(sessionIds), sessionIds)
+    const touched = forest.update(sessionIds)
+    publish(touched, sessionIds)
+    return touched
   }
 
-  async function read(logs: readonly StoredLog[]): Promise<void> {
+  /** Returns the trees that this touches. */
+  async function read(logs: readonly StoredLog[]): Promise<Set<string>> {
     const start = performance.now()
     const ids: string[] = []
     for (const log of logs) {
       const id = await library.read(log)
       if (id !== undefined) ids.push(id)
     }
-    update(ids)
+    const touched = update(ids)
     tally.logs += ids.length
     tally.readMs += performance.now() - start
+    return touched
   }
 
-  async function write(between?: () => Promise<void>): Promise<void> {
+  async function write(between?: () => Promise<void>, only?: ReadonlySet<string>): Promise<void> {
     let start = performance.now()
-    for (const files of vault?.write(everyLogRead) ?? []) {
+    for (const files of vault?.write(everyLogRead, only) ?? []) {
       tally.files += files
       tally.writeMs += performance.now() - start
       grove.check()
@@ -152,9 +156,9 @@ export function createSync(grove: Grove): Sync {
     for (const logs of families) {
       await giveWay()
       if (stop?.aborted) return lookingMs
-      await read(logs)
+      const touched = await read(logs)
       if (progress) progress.done += logs.length
-      await write(giveWay)
+      await write(giveWay, touched)
     }
     everyLogRead = true
     update(importOldPlugins(grove))

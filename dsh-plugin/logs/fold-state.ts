@@ -1,4 +1,5 @@
-import type { z } from 'zod'
+import * as z from 'zod'
+import { onFirstUse } from '../../shared-format/first-use.ts'
 import type { BranchPoint, Item, Stats, TurnStatus } from '../../shared-format/model.ts'
 import { clip } from '../../shared-format/safe-text/redact.ts'
 import type { Header } from './header.ts'
@@ -64,8 +65,9 @@ export interface EventPlace {
 export type Handler = (state: FoldState, data: unknown, at: EventPlace) => boolean
 
 export function on<Data>(schema: z.ZodType<Data>, apply: (state: FoldState, data: Data, at: EventPlace) => void): Handler {
+  const compiled = onFirstUse(() => z.compile(schema))
   return (state, data, at) => {
-    const parsed = schema.safeParse(data)
+    const parsed = compiled().safeParse(data)
     if (parsed.success) apply(state, parsed.data, at)
     return parsed.success
   }

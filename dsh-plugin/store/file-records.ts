@@ -25,15 +25,22 @@ export interface FileRecord {
   revision: string
 }
 
+/** A file has no record until it exists, and has its base before that. */
+export interface RecordChange {
+  id: string
+  record?: FileRecord
+  base?: string
+}
+
 export interface FileRecords {
   get(id: string): FileRecord | undefined
   all(): FileRecord[]
   inGroup(group: string): FileRecord[]
   /** What Grove last generated for the file: the base of the next merge. */
   baseOf(id: string): string | undefined
-  save(record: FileRecord, base?: string): void
-  /** For a file that has no record until it exists. */
-  saveBase(id: string, base: string): void
+  save(record: FileRecord): void
+  /** In one commit. */
+  saveAll(changes: readonly RecordChange[]): void
   forget(record: FileRecord): void
   /** Makes `work`'s changes as one, and tells the process that writes the vault to look again. */
   announce(work: () => void): void
@@ -73,21 +80,24 @@ export function fileRecords(state: State, vault: string): FileRecords {
     for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
   }
 
-  const saveBase = (id: string, base: string): void => db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, id, base)
+  function saveAll(changes: readonly RecordChange[]): void {
+    if (changes.length === 0) return
+    db.transaction(() => {
+      for (const { id, record, base } of changes) {
+        if (record) db.run('REPLACE INTO files VALUES (?, ?, ?)', vault, id, JSON.stringify(record))
+        if (base !== undefined) db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, id, base)
+      }
+    })
+    for (const { record } of changes) if (record) keep(record)
+  }
 
   return {
-    saveBase,
+    saveAll,
     get: id => byId.get(id),
     all: () => [...byId.values()],
     inGroup: group => [...(byGroup.get(group)?.values() ?? [])],
     baseOf: id => db.get<{ base: string }>('SELECT base FROM bases WHERE vault = ? AND id = ?', vault, id)?.base,
-    save(record, base) {
-      db.transaction(() => {
-        db.run('REPLACE INTO files VALUES (?, ?, ?)', vault, record.id, JSON.stringify(record))
-        if (base !== undefined) saveBase(record.id, base)
-      })
-      keep(record)
-    },
+    save: record => saveAll([{ id: record.id, record }]),
     forget({ id }) {
       for (const table of ['files', 'bases']) db.run(`DELETE FROM ${table} WHERE vault = ? AND id = ?`, vault, id)
       drop(id)

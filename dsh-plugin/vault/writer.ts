@@ -8,7 +8,7 @@ import { type FileGroup, type PlannedFile, wantedPath } from './groups.ts'
 import { surveyLinks } from './links.ts'
 import { nameFiles } from './naming.ts'
 import type { Shelves } from './shelves.ts'
-import { HELD_MS, type Outcome, writeFile } from './write-file.ts'
+import { type FileJob, HELD_MS, type Outcome, writeFiles } from './write-files.ts'
 
 /** How long one look at the vault's links serves, when many files are renamed in a row. */
 const SURVEY_SERVES_MS = 1000
@@ -48,7 +48,8 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
     return survey.isLinked
   }
 
-  function tally(outcomes: readonly [id: string, outcome: Outcome][]): Written {
+  function tally(byId: ReadonlyMap<string, Outcome> = new Map()): Written {
+    const outcomes = [...byId]
     const times = outcomes.flatMap(([, outcome]) => (typeof outcome === 'number' ? [outcome] : []))
     return {
       files: outcomes.filter(([, outcome]) => outcome === 'written').length,
@@ -63,17 +64,18 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
     return record?.status === 'deleted' ? undefined : record
   }
 
-  function writeFiles(group: FileGroup, stampOf: (file: PlannedFile) => string, mayMove: boolean): [string, Outcome][] {
+  function writePlanned(group: FileGroup, stampOf: (file: PlannedFile) => string, mayMove: boolean): Map<string, Outcome> {
     unwritten = new Map(nameFiles(shelves, group, mayMove, () => linksTo(group)).map(record => [record.id, record]))
-    const outcomes = group.files.flatMap((file): [string, Outcome][] => {
+    const jobs = group.files.flatMap((file): FileJob[] => {
       const record = recordOf(file.id)
-      if (!record) return []
-      problems.clear('write', failedAt.get(file.id) ?? record.path)
-      const outcome = writeFile(shelves, problems, { ...record, status: 'live' }, stampOf(file), file.merge)
-      if (outcome === 'failed') failedAt.set(file.id, record.path)
-      else failedAt.delete(file.id)
-      return [[file.id, outcome]]
+      return record ? [{ record: { ...record, status: 'live' }, stamp: stampOf(file), merge: file.merge }] : []
     })
+    for (const { record: { id, path } } of jobs) problems.clear('write', failedAt.get(id) ?? path)
+    const outcomes = writeFiles(shelves, problems, jobs)
+    for (const { record: { id, path } } of jobs) {
+      if (outcomes.get(id) === 'failed') failedAt.set(id, path)
+      else failedAt.delete(id)
+    }
     unwritten.clear()
     return outcomes
   }
@@ -85,7 +87,7 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
       const stampOf = (file: PlannedFile): string => hash(stamp, file.stamp())
       const isCurrent = (file: PlannedFile, record = records.get(file.id)): boolean =>
         record?.status === 'deleted' || (record?.wanted === wantedPath(group, file) && record.group === group.id && record.stamp === stampOf(file))
-      if (group.files.every(file => isCurrent(file))) return tally([])
+      if (group.files.every(file => isCurrent(file))) return tally()
       // Nothing is written while a link might point at a path that the user has just moved a file from.
       const moved = records.inGroup(group.id).filter(({ status, path }) => status !== 'deleted' && !disk.stat(path) && !disk.isOffloaded(path))
       if (moved.length > 0) return { files: 0, lost: new Set(moved.map(({ id }) => id)) }
@@ -95,8 +97,8 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
       const isHeld = (): boolean => live().some(({ path }) => records.isHeld(path))
       const isAtRest = (): boolean => !isHeld() && live().every(({ path, revision }) => revision === revisionOf(disk.stat(path)))
       const isRenamed = group.files.some(file => recordOf(file.id)?.status === 'live' && recordOf(file.id)?.wanted !== wantedPath(group, file))
-      if (!isRenamed || isAtRest()) return tally(writeFiles(group, stampOf, isRenamed))
-      const written = tally(writeFiles(group, stampOf, false))
+      if (!isRenamed || isAtRest()) return tally(writePlanned(group, stampOf, isRenamed))
+      const written = tally(writePlanned(group, stampOf, false))
       return isHeld() ? { ...written, retryAt: Date.now() + HELD_MS } : isAtRest() ? { ...written, retryAt: Date.now() } : written
     },
 
@@ -104,7 +106,7 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
       const base = records.baseOf(record.id)
       const merge = base === undefined ? undefined : kindOf(record.path)?.gone?.(record.id, base, words)
       if (!merge) records.save({ ...record, status: 'gone' })
-      return tally(merge ? [[record.id, writeFile(shelves, problems, { ...record, status: 'gone' }, 'gone', merge)]] : [])
+      return tally(merge && writeFiles(shelves, problems, [{ record: { ...record, status: 'gone' }, stamp: 'gone', merge }]))
     },
   }
 }

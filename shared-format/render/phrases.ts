@@ -1,3 +1,4 @@
+import { onFirstUse } from '../first-use.ts'
 import type { Branch, BranchPoint, BranchState, PointKind, Stats, Tree, Turn } from '../model.ts'
 import { plainLine, safeLine } from '../safe-text/line.ts'
 import { cacheHitRate, totalTokens } from '../stats.ts'
@@ -57,9 +58,9 @@ export function toolsPhrase(words: FileWords, turn: Turn): string {
   return `${words.toolCalls(turn.stats.toolCalls)}: ${names.join(', ')}${turn.tools.length > 4 ? ', …' : ''}`
 }
 
-const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
+const short = onFirstUse(() => new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 }))
 
-export const tokenCount = (stats: Stats): string => short.format(totalTokens(stats.usage))
+export const tokenCount = (stats: Stats): string => short().format(totalTokens(stats.usage))
 
 export const tokensPhrase = (words: FileWords, stats: Stats): string => (totalTokens(stats.usage) > 0 ? words.tokens(tokenCount(stats)) : '')
 

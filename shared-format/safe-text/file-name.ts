@@ -16,7 +16,7 @@ const RESERVED = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i
 const byteLength = (text: string): number => new TextEncoder().encode(text).length
 
 function shorten(name: string, limit: number): string {
-  if (name.length < limit && name.length * 3 < MAX_BYTES) return name
+  if (name.length < limit && (name.length * 3 < MAX_BYTES || byteLength(name) < MAX_BYTES)) return name
   let kept = ''
   for (const grapheme of graphemes(name)) {
     // One place is left for the mark that a reserved name gets.

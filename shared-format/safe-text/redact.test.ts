@@ -74,6 +74,14 @@ test('a secret at the edge of what clip reads stays hidden when earlier ones shr
   for (let gap = 0; gap < 700; gap++) expect(clip(`${first}${'.'.repeat(gap)} a://u:${body(30)}@h ${'x'.repeat(999)}`, 100)).not.toContain('Zq')
 })
 
+test('a secret on a later line stays hidden at every cut through it', () => {
+  for (const secret of [...KEYS, ...PLACES.map(planted)]) {
+    const text = `first line\n${secret}\nlast line`
+    const leaks = Array.from(text, (_, max) => redact(clip(text, max))).filter(cut => /Zq|ZQ/.test(cut))
+    expect(leaks.slice(0, 1)).toEqual([])
+  }
+})
+
 test('no function lets any part of a secret through, wherever it cuts', () => {
   const cutters = [excerpt, plainLine, safeLine, linkAlias, mermaidLabel, codeSpan, (text, max) => redact(clip(text, max)),
     text => fileName(text, 'x'), text => propertyText(text), text => safeMarkdown(text), text => codeBlock(text)]

@@ -23,11 +23,14 @@ export function redactStart(text: string, length: number): string {
 
 export const redact = (text: string): string => redactStart(text, text.length)
 
-/** Text that fits comes back as it is, unredacted. Longer text is redacted first, as half a secret cannot be recognised later. */
+/** The result is still to be redacted. Only around the cut is that done first, as half a secret cannot be recognised later. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text
   if (max < 1) return ''
-  const start = redactStart(text, max + LOOKAHEAD)
+  const kept = text.slice(0, max - 1)
+  // No secret but a key block runs over the end of a line.
+  const from = kept.includes('-----BEGIN') ? 0 : kept.lastIndexOf('\n') + 1
+  const start = text.slice(0, from) + redactStart(text.slice(from), max - from + LOOKAHEAD)
   return start.slice(0, graphemeStart(start, max - 1)) + '…'
 }
 

@@ -1,28 +1,31 @@
 import { eastAsianWidth } from 'get-east-asian-width'
+import { onFirstUse } from '../first-use.ts'
 
-const segmenter = new Intl.Segmenter('en', { granularity: 'grapheme' })
+const segmenter = onFirstUse(() => new Intl.Segmenter('en', { granularity: 'grapheme' }))
 
 // Segmenting is slow, and in Latin, Greek, Cyrillic and CJK text without marks each code unit is a grapheme.
 const MAY_COMBINE = /[^\t\n -\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u2100-\u2bff\u3000-\u3029\u3041-\u3096\u30a0-\u9fff\uac00-\ud7a3\uff01-\uff9d]/
 const EMOJI = /\p{Emoji_Presentation}|\p{Emoji}\ufe0f/u
 const INVISIBLE = /^[\p{M}\p{Cf}\p{Cc}]+$/u
 
-export function* graphemes(text: string): Generator<string> {
+function* segmented(text: string): Generator<string> {
   // The segmenter's cost for each step grows with the length of its input, so it gets short pieces.
   for (let start = 0; start < text.length;) {
     const piece = text.slice(start, start + 128)
-    const found = MAY_COMBINE.test(piece) ? Array.from(segmenter.segment(piece), part => part.segment) : piece.split('')
+    const found = MAY_COMBINE.test(piece) ? Array.from(segmenter().segment(piece), part => part.segment) : piece.split('')
     if (start + piece.length < text.length) found.length = Math.max(1, found.length - 2)
     for (const grapheme of found) start += grapheme.length
     yield* found
   }
 }
 
+export const graphemes = (text: string): Iterable<string> => (text.length > 4096 || MAY_COMBINE.test(text) ? segmented(text) : text)
+
 /** Where the grapheme that holds `index` starts. */
 export function graphemeStart(text: string, index: number): number {
   if (index >= text.length || !MAY_COMBINE.test(text.slice(Math.max(0, index - 1), index + 1))) return index
   const from = Math.max(0, index - 256)
-  return from + (segmenter.segment(text.slice(from, index + 2)).containing(index - from)?.index ?? 0)
+  return from + (segmenter().segment(text.slice(from, index + 2)).containing(index - from)?.index ?? 0)
 }
 
 function graphemeWidth(grapheme: string): number {

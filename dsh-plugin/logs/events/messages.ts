@@ -4,7 +4,7 @@ import { BRING_BACK_SOURCE, OLD_FRAME, producerOf } from '../bring-back.ts'
 import { Content, textOf } from '../content.ts'
 import { addPoint, clipDetail, type EventPlace, type FoldState, type Handler, happenings, on, ownTurn } from '../fold-state.ts'
 
-const tokens = z.number().catch(0)
+const tokens = z.number().default(0).catch(0)
 
 const Usage = z
   .object({ inputTokens: tokens, outputTokens: tokens, cacheReadTokens: tokens, cacheWriteTokens: tokens, reasoningTokens: tokens })

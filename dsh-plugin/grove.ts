@@ -39,15 +39,23 @@ export interface Grove {
   close(): void
 }
 
-function assemble(home: Home, source: LogSource, state: State, cache: Cache, vault?: string): Grove {
+interface Opening {
+  /** It takes the place of the one in the settings. */
+  vault?: string
+  /** On the first start, what had ended by this time counts as read. */
+  startedAt?: number
+}
+
+function assemble(home: Home, source: LogSource, state: State, cache: Cache, { vault, startedAt = Date.now() }: Opening): Grove {
   const problems = createProblems()
   if (state.setAside) problems.report('state', state.file, state.setAside)
   const library = createLibrary(source, cache, problems)
   const annotations = annotationStore(state.db)
   annotations.refresh()
-  const since = Number(state.settle('first-start', () => String(Date.now())))
+  const since = Number(state.settle('first-start', () => String(startedAt)))
   const forest = createForest(library.sessions, lineageStore(state.db), { of: id => annotations.of(id), since })
-  forest.update(library.sessions.keys())
+  // Each query outside a transaction takes a lock of its own.
+  state.db.transaction(() => forest.update(library.sessions.keys()))
   return {
     home, state, cache, library, forest, annotations, problems,
     events: new EventEmitter<GroveEvents>(),
@@ -63,8 +71,7 @@ function assemble(home: Home, source: LogSource, state: State, cache: Cache, vau
   }
 }
 
-/** `vault` takes the place of the one in the settings. */
-export async function openGrove(home: Home, source: LogSource, vault?: string): Promise<Grove> {
+export async function openGrove(home: Home, source: LogSource, opening: Opening = {}): Promise<Grove> {
   await loadDecoder()
   // The cache holds conversations as they are, secrets included.
   mkdirSync(home.grove, { recursive: true, mode: 0o700 })
@@ -72,7 +79,7 @@ export async function openGrove(home: Home, source: LogSource, vault?: string): 
     const state = openState(home.grove)
     let cache: Cache | undefined
     try {
-      return assemble(home, source, state, (cache = openCache(home.grove)), vault)
+      return assemble(home, source, state, (cache = openCache(home.grove)), opening)
     } catch (error) {
       cache?.close()
       state.db.close()

@@ -31,7 +31,7 @@ function attempt(work: () => void): void {
 
 function start(ctx: Context): void {
   const home = findHome()
-  const { dispatch, refresh, stop } = supervise({ home, jsonlRoot: jsonlRoot(ctx) }, { ...createPort(ctx), warn })
+  const { dispatch, started, refresh, stop } = supervise({ home, jsonlRoot: jsonlRoot(ctx), startedAt: Date.now() }, { ...createPort(ctx), warn })
   let caughtUp: (() => Promise<unknown>) | undefined
   ctx.effect(() => async () => {
     await caughtUp?.()
@@ -45,7 +45,7 @@ function start(ctx: Context): void {
   attempt(() => mountTokenDoor(ctx, tokenDoor(dispatch, token), origin => attempt(() => publishAddress(home, origin === undefined ? undefined : { origin, token }))))
   attempt(() => mountPageDoor(ctx, pageDoor(dispatch)))
   attempt(() => openAgentDoors(ctx, dispatch))
-  attempt(() => openResearchDoors(ctx, dispatch))
+  attempt(() => openResearchDoors(ctx, dispatch, started))
 }
 
 /** A throw from here, or a missing service in a top-level `inject`, would stop DSH from booting. */

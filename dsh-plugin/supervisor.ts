@@ -4,6 +4,8 @@ import { type Dispatch, errorResponse } from './doors/request.ts'
 import { problemOf, systemLanguage } from './problems.ts'
 import type { HostCalls, WorkerCalls, WorkerData } from './worker.ts'
 
+/** Unless it is called for sooner, the worker leaves the cores to DSH's boot for this long. */
+const START_MS = 1000
 const FIRST_RESTART_MS = 500
 const LAST_RESTART_MS = 60_000
 /** DSH waits five seconds for a plugin to stop. */
@@ -11,21 +13,33 @@ const STOP_MS = 4000
 
 export interface Supervisor {
   dispatch: Dispatch
+  /** For callers that have no reason to hurry the worker's start. */
+  started: Promise<void>
   /** The session's log has something new. */
   refresh(this: void, sessionId: string): void
   stop(this: void): Promise<void>
+}
+
+interface Running {
+  thread: Worker
+  calls: BirpcReturn<WorkerCalls, HostCalls>
 }
 
 /** Runs Grove's worker thread, and starts it again, ever more slowly, if it dies. */
 export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
   let delay = FIRST_RESTART_MS
   let failure: unknown
-  let restart: NodeJS.Timeout | undefined
+  let current: Running | undefined
+  let nextStart = setTimeout(running, START_MS).unref()
+  let announceStart: () => void
+  const started = new Promise<void>(resolve => (announceStart = resolve))
   let stopping = false
   let requests = 0
   const whyDown = (): string => problemOf(systemLanguage(), 'worker', '', failure).message
 
-  function start(): { thread: Worker; calls: BirpcReturn<WorkerCalls, HostCalls> } {
+  function start(): Running {
+    clearTimeout(nextStart)
+    announceStart()
     const startedAt = Date.now()
     // DSH's own flags, such as a loader, are not for this thread.
     const thread = new Worker(new URL('./worker.js', import.meta.url), { name: 'grove', workerData, execArgv: ['--disable-warning=ExperimentalWarning'] })
@@ -38,16 +52,22 @@ export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
       if (stopping) return
       if (Date.now() - startedAt > LAST_RESTART_MS) delay = FIRST_RESTART_MS
       if (delay === FIRST_RESTART_MS) host.warn(whyDown())
-      restart = setTimeout(() => (current = start()), delay).unref()
+      nextStart = setTimeout(() => (current = start()), delay).unref()
       delay = Math.min(delay * 2, LAST_RESTART_MS)
     })
     return { thread, calls }
   }
 
-  let current = start()
+  function running(): Running {
+    return current ??= start()
+  }
+
   return {
+    started,
+
     async dispatch(request, signal) {
-      const { calls } = current
+      if (stopping && !current) return errorResponse(503, 'unavailable', 'Grove has stopped.')
+      const { calls } = running()
       const id = ++requests
       const cancel = (): void => void calls.cancel(id).catch(() => undefined)
       signal.addEventListener('abort', cancel)
@@ -61,11 +81,12 @@ export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
     },
 
     // A worker that is down finds the change by itself when it is back.
-    refresh: id => void current.calls.refresh(id).catch(() => undefined),
+    refresh: id => void (stopping ? current : running())?.calls.refresh(id).catch(() => undefined),
 
     async stop() {
       stopping = true
-      clearTimeout(restart)
+      clearTimeout(nextStart)
+      if (!current) return
       const { thread, calls } = current
       const impatience = setTimeout(() => void thread.terminate(), STOP_MS)
       await calls.stop().catch(() => undefined)

@@ -18,6 +18,8 @@ const BACKUP_CHECK_MS = 600_000
 
 /** The flow from logs to vault. One pass runs at a time. */
 export interface Sync {
+  /** Resolves when the first pass has ended. Until then a tree may lack branches whose logs are unread. */
+  caughtUp: Promise<void>
   /** While watching: starts a full pass now, and resolves when that has ended. */
   look(): Promise<void>
   /** While watching: the logs of these sessions have something new. Resolves when they are read and their trees written, ahead of any history. */
@@ -36,6 +38,8 @@ export function createSync(grove: Grove): Sync {
   const archiveChanges = watchArchive(grove.home)
   const announced = new Map<string, (() => void)[]>()
   const lookers: (() => void)[] = []
+  let hasCaughtUp: () => void
+  const caughtUp = new Promise<void>(resolve => (hasCaughtUp = resolve))
   let vault: Vault | undefined
   let progress: Status['progress'] = { done: 0, total: 0 }
   let everyLogRead = false
@@ -155,7 +159,8 @@ export function createSync(grove: Grove): Sync {
     if (total > 0) progress = { done: 0, total }
     for (const logs of families) {
       await giveWay()
-      if (stop?.aborted) return lookingMs
+      // A few are worth finishing, since the overviews wait for all of them.
+      if (stop?.aborted && families.length > FEW_TREES) return lookingMs
       const touched = await read(logs)
       if (progress) progress.done += logs.length
       await write(giveWay, touched)
@@ -163,6 +168,7 @@ export function createSync(grove: Grove): Sync {
     everyLogRead = true
     update(importOldPlugins(grove))
     await finish()
+    hasCaughtUp()
     backUpDaily()
     return lookingMs
   }
@@ -190,8 +196,10 @@ export function createSync(grove: Grove): Sync {
     wake.abort()
   })
 
+  forest.setArchived(archiveChanges() ?? new Set())
   configure()
   return {
+    caughtUp,
     status,
     vault: () => vault,
     close: () => vault?.close(),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { createDispatch } from './doors/dispatch.ts'
@@ -12,10 +13,15 @@ import { createSync } from './sync.ts'
 
 // All of Grove's reading, rendering and storing happens in this thread, so that DSH never waits for it.
 
+/** Calls wait this long at most for the first pass, so that only a long history is ever seen half read. */
+const CATCH_UP_MS = 1000
+
 export interface WorkerData {
   home: Home
   /** The folder of DSH's logs, if they are files. */
   jsonlRoot?: string
+  /** When the plugin started, which is before this thread. */
+  startedAt: number
 }
 
 export interface WorkerCalls {
@@ -30,7 +36,7 @@ export interface HostCalls extends DshPort {
   warn(message: string): void
 }
 
-const { home, jsonlRoot } = workerData as WorkerData
+const { home, jsonlRoot, startedAt } = workerData as WorkerData
 const port = parentPort as MessagePort
 const stopping = new AbortController()
 const requests = new Map<number, AbortController>()
@@ -56,7 +62,7 @@ const calls: WorkerCalls = {
 }
 const host = createBirpc<HostCalls, WorkerCalls>(calls, { post: data => port.postMessage(data), on: take => port.on('message', take), timeout: -1 })
 
-const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host)).then(grove => {
+const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host), { startedAt }).then(async grove => {
   noteLogRoot(home, jsonlRoot)
   grove.events.on('status', onNewProblems(({ message }) => void host.warn(message)))
   const sync = createSync(grove)
@@ -65,6 +71,7 @@ const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : 
     sync.close()
     grove.close()
   })
+  await Promise.race([sync.caughtUp, stopped, sleep(CATCH_UP_MS)])
   return { sync, dispatch, stopped }
 })
 

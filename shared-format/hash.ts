@@ -16,6 +16,9 @@ export function hash(...parts: readonly (string | number)[]): string {
   return hex(low ^ Math.imul(high, 0x27d4eb2f)) + hex(high ^ Math.imul(low, 0x165667b1))
 }
 
+/** The same for any order of `hashes`. */
+export const hashAll = (hashes: readonly string[]): string => hash(hashes.toSorted().join(''))
+
 // `toString(16)` on a 32-bit number costs more than the hashing.
 const BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'))
 

@@ -22,7 +22,7 @@ function switchesOnDisk(): Switches {
 }
 
 /** The two tools and the brief, each for as long as its setting is on. */
-export function openResearchDoors(ctx: Context, dispatch: Dispatch): void {
+export function openResearchDoors(ctx: Context, dispatch: Dispatch, workerStarted: Promise<void>): void {
   const closing = new AbortController()
   ctx.effect(() => () => closing.abort())
 
@@ -57,5 +57,5 @@ export function openResearchDoors(ctx: Context, dispatch: Dispatch): void {
   }
 
   apply(switchesOnDisk())
-  void follow(closing)
+  void workerStarted.then(() => follow(closing))
 }

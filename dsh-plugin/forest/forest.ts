@@ -1,3 +1,4 @@
+import { hash, hashAll } from '../../shared-format/hash.ts'
 import type { Tree } from '../../shared-format/model.ts'
 import type { Session } from '../logs/summary.ts'
 import type { LineageStore } from '../store/lineage.ts'
@@ -20,6 +21,8 @@ export interface Forest {
   ancestorsOf(sessionId: string): Set<string>
   /** False while a session in it leans on one that has not been found. */
   isSettled(id: string): boolean
+  /** Equal, also between processes, while the same logs would give the same trees. */
+  stamp(): string
 }
 
 export function createForest(stored: ReadonlyMap<string, Session>, store: LineageStore, annotations: AnnotationSource): Forest {
@@ -86,6 +89,7 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
     treeIds: () => [...members.keys()],
     treeIdOf: id => treeIds.get(id),
     isSettled: id => ![...(members.get(id) ?? [])].some(member => unsettled.has(member)),
+    stamp: () => hashAll([...sessions].map(([id, session]) => hash(id, JSON.stringify([genealogy.place(session), annotations.of(id), archived.has(id)])))),
 
     setArchived(ids) {
       const touched = new Set<string>()

@@ -1,4 +1,5 @@
 import { groupBy } from '../../shared-format/group.ts'
+import { hash, hashAll } from '../../shared-format/hash.ts'
 import type { LogSource, StoredLog } from '../logs/sources.ts'
 import type { Session } from '../logs/summary.ts'
 import type { Problems } from '../problems.ts'
@@ -20,6 +21,8 @@ export interface Library {
   placeOf(id: string): string | undefined
   /** The session's log is there, though it cannot be read. */
   isUnreadable(id: string): boolean
+  /** Equal, also between processes, while the same logs have been read equally far. */
+  stamp(): string
   /** New logs wait until `work` has ended, so that a fork is not drawn before its edge and title are known. It must not wait for the sync. */
   holdNew<Result>(work: Promise<Result>): Promise<Result>
 }
@@ -92,6 +95,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
   return {
     sessions,
     placeOf: id => places.get(id),
+    stamp: () => hashAll([...places].map(([id, place]) => hash(id, known.get(place)?.loaded ?? ''))),
 
     async scan() {
       const closed: string[] = []

@@ -75,14 +75,25 @@ function followMark(grove: Grove, session: Session): void {
   })
 }
 
+const turnsAfter = (session: Session, { extracted = 0 }: SessionMarks): Turn[] =>
+  session.turns.slice(session.inherited).filter(({ turn, status }) => turn > extracted && status !== 'running')
+
+/** The sessions for which `extractSession` may have something to do. */
+export function mayBeBehind(grove: Grove): string[] {
+  const all = storeOf(grove).allMarks()
+  return [...grove.library.sessions].flatMap(([id, session]) => {
+    const marks = all.get(id) ?? {}
+    return marks.deadEnd !== undefined || grove.annotations.of(id).mark || turnsAfter(session, marks).length > 0 ? id : []
+  })
+}
+
 /** Brings the tree up to date with one session, and yields after each turn. Each is noted by just one process, along with its mark. */
 export function* extractSession(grove: Grove, id: string, onExtracted?: OnExtracted): Generator<void> {
   const store = storeOf(grove)
   const session = grove.forest.treeIdOf(id) === undefined ? undefined : grove.library.sessions.get(id)
   if (!session) return
   followMark(grove, session)
-  const from = store.marksOf(id).extracted ?? 0
-  for (const turn of session.turns.slice(session.inherited).filter(({ turn, status }) => turn > from && status !== 'running')) {
+  for (const turn of turnsAfter(session, store.marksOf(id))) {
     const items = grove.cache.items(turn)
     let isNoted = false
     settleGoal(grove, session)

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Grove } from '../grove.ts'
 import { isBusy } from '../store/database.ts'
-import { extractSession, type OnExtracted } from './extraction.ts'
+import { extractSession, mayBeBehind, type OnExtracted } from './extraction.ts'
 import { storeOf } from './store.ts'
 
 const SLICE_MS = 8
@@ -22,8 +22,8 @@ export interface Follower {
 export function createFollower(grove: Grove, onExtracted?: OnExtracted): Follower {
   const { library, events, problems } = grove
   const store = storeOf(grove)
-  const waiting = new Set([...library.sessions.values()].sort((a, b) => a.header.createdAt - b.header.createdAt).map(({ header }) => header.id))
-  let isSorted = true
+  const waiting = new Set(mayBeBehind(grove))
+  let isSorted = false
   let isWorking = false
 
   events.on('trees', (_, sessionIds) => {

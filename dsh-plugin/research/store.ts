@@ -33,11 +33,14 @@ export interface ResearchStore {
   /** The user's latest changes after `seq`, the oldest first. */
   corrections(workspace: string, after: number): JournalEntry[]
   marksOf(sessionId: string): SessionMarks
+  allMarks(): Map<string, SessionMarks>
   mark(sessionId: string, marks: SessionMarks): void
   /** The workspaces that have something recorded or accepted. */
   recordedWorkspaces(): string[]
   /** The workspaces that any process has changed since the last call. */
   changed(): string[]
+  /** The journal's `seq` that `changed` has got to. */
+  announced(): number
 }
 
 interface JournalRow { seq: number; undone: number; json: string }
@@ -101,6 +104,7 @@ export function researchStore(db: Database): ResearchStore {
     read,
     write,
     marksOf,
+    allMarks: () => new Map(db.all<{ session: string; json: string }>('SELECT * FROM research_sessions').map(({ session, json }) => [session, JSON.parse(json) as SessionMarks])),
     mark: (id, marks) => db.transaction(() => db.run('REPLACE INTO research_sessions VALUES (?, ?)', id, JSON.stringify({ ...marksOf(id), ...marks }))),
 
     undo: (workspace, seq, words) => write(workspace, { by: 'user', action: 'undo', undoes: seq, words }, draft => {
@@ -125,6 +129,8 @@ export function researchStore(db: Database): ResearchStore {
     ).map(entryIn).reverse(),
 
     recordedWorkspaces: () => db.all<{ workspace: string }>('SELECT DISTINCT workspace FROM research_entries WHERE recorded').map(({ workspace }) => workspace),
+
+    announced: () => noticed,
 
     changed() {
       const rows = db.all<{ workspace: string; seq: number }>('SELECT workspace, max(seq) AS seq FROM research_journal NOT INDEXED WHERE seq > ? GROUP BY workspace', noticed)

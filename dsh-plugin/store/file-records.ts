@@ -48,6 +48,8 @@ export interface FileRecords {
   refresh(): boolean
   /** Takes in what the process that writes the vault has recorded, if that is another one. */
   reload(): void
+  /** Changes when a change is announced, or the records are not the same ones. */
+  stamp(): string
   /** The user has unsaved edits in the file. */
   isHeld(path: string): boolean
 }
@@ -114,6 +116,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
       return true
     },
     reload,
+    stamp: () => `${epoch} ${byId.size}`,
     isHeld: path => isHeld(db, path),
   }
 }

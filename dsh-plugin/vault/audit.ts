@@ -37,8 +37,11 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
   function followCase(): string[] {
     if (Date.now() - speltAt < SEARCH_AGAIN_MS) return []
     speltAt = Date.now()
+    const live = records.all().filter(({ status }) => status === 'live')
+    // Listing every folder is slow, and a few files show whether this is such a disk.
+    if (!live.slice(0, MANY_FILES).some(({ path }) => disk.stat(path.replace(/\.\w+$/, extension => extension.toUpperCase())))) return []
     const spell = disk.speller()
-    const renamed = records.all().filter(({ status, path }) => status === 'live' && spell(path) !== path && disk.stat(path))
+    const renamed = live.filter(({ path }) => spell(path) !== path && disk.stat(path))
     for (const record of renamed) follow(record, spell(record.path))
     return renamed.map(({ group }) => group)
   }

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, type Stats, writeFileSync } from 'node:fs'
-import { dirname, join, posix } from 'node:path'
+import { dirname, join, posix, sep } from 'node:path'
 import { UnreadableFile } from '../../shared-format/merge/result.ts'
 import { nameKey } from '../../shared-format/safe-text/file-name.ts'
 import { codeOf, isAbsence, moveFile, readText, realPath, removeFile, revisionOf, statIfThere, whenFree } from '../files.ts'
@@ -39,7 +39,8 @@ export function openDisk(root: string, writer: string): Disk {
   const full = (path: string): string => join(root, path)
   // Obsidian and its sync skip dot files.
   const temporaryName = `.grove-${writer}.tmp`
-  const stat: Disk['stat'] = path => statIfThere(full(path))
+  // For every file on every round, so it spares `join`'s tidying.
+  const stat: Disk['stat'] = path => statIfThere(root + sep + path)
 
   // One level at a time, so that a vault whose disk was just unplugged is never made anew.
   function makeFolder(folder: string): void {

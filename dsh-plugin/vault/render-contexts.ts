@@ -13,6 +13,8 @@ export interface RenderContexts {
   of(group: string): NoteContext
   /** The groups that have linked into a tree, and so may change when its files do. */
   linkingTo(treeId: string): Iterable<string>
+  /** The groups that have linked into any other. */
+  linking(): string[]
 }
 
 export function createRenderContexts({ forest, cache }: Grove, configuration: Configuration, selection: Selection, pathOf: NoteContext['pathOf']): RenderContexts {
@@ -28,6 +30,7 @@ export function createRenderContexts({ forest, cache }: Grove, configuration: Co
 
   return {
     linkingTo: treeId => linkers.get(treeId) ?? [],
+    linking: () => [...linkers.values()].flatMap(groups => [...groups]),
     of: group => ({
       words: fileWords[language],
       level: settings.level,

@@ -8,6 +8,7 @@ import type { FileRecords } from '../store/file-records.ts'
 import { createLease } from '../store/lease.ts'
 import { createAudit } from './audit.ts'
 import type { FileGroup } from './groups.ts'
+import { createHandover } from './handover.ts'
 import { workspaceFolderName, writerOf } from './identity.ts'
 import { isOverview, overviewFiles } from './overview-files.ts'
 import { createRenderContexts } from './render-contexts.ts'
@@ -60,6 +61,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   const lease = createLease(home.grove, root, () => disk.sweep())
   const audit = createAudit(shelves, problems)
   const writer = createGroupWriter(shelves, problems)
+  const handover = createHandover(grove, root, records)
   /** The groups to write, each with the time from which it may be. */
   const due = new Map<string, number>()
   const failingSince = new Map<string, number>()
@@ -102,7 +104,9 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     if (records.refresh()) {
       shelves.finder.expire()
       for (const code of ['foreign', 'unreadable', 'write'] as const) problems.clear(code)
-      touchAll()
+      const left = handover.take(configuration)
+      if (left) for (const group of left) due.set(isOverview(group) ? OVERVIEWS : group, 0)
+      else touchAll()
     }
     return audit.run(displaced)
   }
@@ -227,6 +231,9 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
     },
 
     close() {
+      // Links between trees and problems are known only from looking, so the next process has to look at those again.
+      const overviews = problems.has('excluded') ? [OVERVIEWS] : []
+      if (standing === 'writing') handover.leave(configuration, [...due.keys(), ...overviews, ...contexts.linking().filter(group => !isOverview(group))])
       // A `write` that is under way stops at its next step.
       standing = 'standby'
       lease.release()

@@ -6,6 +6,7 @@ import note from '../../templates/note.liquid'
 import researchIdeas from '../../templates/research-ideas.liquid'
 import treeSummary from '../../templates/tree-summary.liquid'
 import turn from '../../templates/turn.liquid'
+import { onFirstUse } from '../first-use.ts'
 
 const OURS = {
   note, turn, home,
@@ -17,11 +18,15 @@ export const TEMPLATE_NAMES = Object.keys(OURS) as TemplateName[]
 export type Templates = (name: TemplateName, values: object) => string
 
 // An empty `templates` map leaves `include` nothing to read.
-const liquid = new Liquid({
-  templates: {}, strictFilters: true, strictVariables: true, lenientIf: true, jsTruthy: true,
-  trimTagRight: true, greedy: false, renderLimit: 5000, memoryLimit: 1e9,
+const liquid = onFirstUse(() => {
+  const engine = new Liquid({
+    templates: {}, strictFilters: true, strictVariables: true, lenientIf: true, jsTruthy: true,
+    trimTagRight: true, greedy: false, renderLimit: 5000, memoryLimit: 1e9,
+  })
+  engine.registerFilter('quote', (text: unknown) => String(text).replace(/^/gm, '> '))
+  return engine
 })
-liquid.registerFilter('quote', (text: unknown) => String(text).replace(/^/gm, '> '))
+const ours = onFirstUse(() => Object.fromEntries(TEMPLATE_NAMES.map(name => [name, liquid().parse(OURS[name])])) as Record<TemplateName, Template[]>)
 
 /** Renders with the user's template where there is one. If that fails, `onBroken` hears why and ours is used from then on. */
 export function createTemplates(overrides: Partial<Record<TemplateName, string>>, onBroken: (name: TemplateName, cause: string) => void): Templates {
@@ -39,13 +44,12 @@ export function createTemplates(overrides: Partial<Record<TemplateName, string>>
 
   for (const name of TEMPLATE_NAMES) {
     const source = overrides[name]
-    if (source !== undefined) attempt(name, () => parsed.set(name, liquid.parse(source.replaceAll('\r\n', '\n'))))
+    if (source !== undefined) attempt(name, () => parsed.set(name, liquid().parse(source.replaceAll('\r\n', '\n'))))
   }
-  const ours = Object.fromEntries(TEMPLATE_NAMES.map(name => [name, liquid.parse(OURS[name])])) as Record<TemplateName, Template[]>
-  const render = (template: Template[], values: object): string => String(liquid.renderSync(template, values)).trim()
+  const render = (template: Template[], values: object): string => String(liquid().renderSync(template, values)).trim()
 
   return (name, values) => {
     const theirs = parsed.get(name)
-    return (theirs && attempt(name, () => render(theirs, values))) ?? render(ours[name], values)
+    return (theirs && attempt(name, () => render(theirs, values))) ?? render(ours()[name], values)
   }
 }

@@ -4,7 +4,6 @@ import { build } from 'esbuild'
 import type { Browser, Page } from 'playwright-core'
 import { launchChromium } from '../harness/browser.ts'
 import { createDsh, type Dsh } from '../harness/dsh.ts'
-import { groveStatus } from '../harness/grove.ts'
 import { logBuilder } from '../harness/logs.ts'
 import { packedPlugin } from '../harness/pack.ts'
 import { root } from '../harness/paths.ts'
@@ -30,7 +29,6 @@ beforeAll(async () => {
   open.finish('Done')
   await dsh.install(packedPlugin().tarball)
   await dsh.start()
-  await until(async () => (await groveStatus(dsh)).sessions === 3)
   // The newest 0.2 builds provide React 19. The tests on real DSH cover 18.
   const alias = { 'react': 'react-19', 'react-dom': 'react-dom-19' }
   const { outputFiles } = await build({ entryPoints: [join(root, 'test/tab/client-0.2.tsx')], bundle: true, write: false, jsx: 'automatic', alias, absWorkingDir: root })

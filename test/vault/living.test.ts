@@ -83,5 +83,8 @@ test('turns, edits, stale saves and restarts in any order lose nothing and repea
     // With no base, a link in text that the user has edited counts as theirs, and does not follow a rename.
     if (!['lose state', 'rename'].every(kind => steps.some(([step]) => step === kind))) expect(world.brokenLinks()).toEqual([])
     expect(await world.sync()).toBe(0)
+    // With no cache, a start looks at every file afresh.
+    await world.restart('cache.db')
+    expect(await world.sync()).toBe(0)
     world.close()
   }), { seed: 20270102, numRuns: Number(process.env.GROVE_PROPERTY_RUNS ?? 40) }))

@@ -49,6 +49,7 @@ export async function treeCommand(host: Host, caller: Caller, sessionId: string,
     return shown((await exportFile(host, { sessionId, format: line, scope: 'tree', level: 'compact' }, caller)).text, caller)
   }
   if (line !== '' && line !== 'all') throw usageError(command, agentWords[caller.language].treeHint, caller)
+  await host.sync.caughtUp
   const { header } = await freshSession(host, sessionId, caller)
   const all = line === 'all' ? newestFirst(allTrees(host.grove.forest).filter(({ workspace }) => workspace === header.cwd)) : []
   const trees = all.length > 0 ? all : [(await locateBranch(host, sessionId, caller)).tree]

@@ -14,6 +14,7 @@ const isRunning = ({ state }: Branch): boolean => state === 'running' || state =
 
 /** The session's branch and all that are drawn under it, each after its parent. */
 export async function subtreeOf(host: Host, caller: Caller, sessionId: string): Promise<Branch[]> {
+  await host.sync.caughtUp
   await freshSession(host, sessionId, caller)
   const { tree, branch } = await locateBranch(host, sessionId, caller)
   return [branch, ...lineageOf(tree, branch).descendants]

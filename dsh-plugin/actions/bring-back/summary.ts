@@ -51,6 +51,7 @@ export async function planSummary(host: Host, sessionId: string, caller: Caller)
 export async function summarise(host: Host, sessionId: string, caller: Caller): Promise<Output<'summary'>> {
   const { language } = caller
   const words = bringBackWords[language]
+  await host.sync.caughtUp
   await freshSession(host, sessionId, caller)
   const { tree } = await locateBranch(host, sessionId, caller)
   const branches = branchesOf(tree)

@@ -40,6 +40,7 @@ function withLineage(tree: Tree, branch: Branch): Tree {
 async function render(host: Host, request: ExportRequest, caller: Caller, shown: (tree: Tree) => Tree | undefined): Promise<ExportedFile> {
   const { sessionId, format, scope, level, language = caller.language } = request
   const words = fileWords[language]
+  if (scope !== 'conversation') await host.sync.caughtUp
   const { header } = await freshSession(host, sessionId, caller)
   const file = (name: string, trees: Tree[], workspace?: string): ExportedFile => {
     const kind = { mindmap: words.map, outline: words.outline, titles: readingWords[language].titles, canvas: '', json: '' }[format]

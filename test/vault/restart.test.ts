@@ -1,0 +1,140 @@
+import { join } from 'node:path'
+import { openGrove } from '../../dsh-plugin/grove.ts'
+import { findHome } from '../../dsh-plugin/home.ts'
+import { fileSource } from '../../dsh-plugin/logs/sources.ts'
+import { readLogs } from '../../dsh-plugin/doors/cli/open-home.ts'
+import { lineageStore } from '../../dsh-plugin/store/lineage.ts'
+import { cli } from '../cli/run.ts'
+import { writeFiles } from '../harness/paths.ts'
+import { startGrove } from '../research/world.ts'
+import { createWorld } from './world.ts'
+
+async function planted(settings = {}) {
+  const world = await createWorld({ settings })
+  const [log, other] = ['Cache', 'Other'].map(title => world.logs.create({ title }).turn(`${title} one`).turn(`${title} two`))
+  await world.sync()
+  return { world, log, other }
+}
+
+/** What a process that does not write the vault does, such as a second DSH. */
+async function elsewhere(home: string, work: (grove) => unknown) {
+  const grove = await openGrove(findHome(home), fileSource(join(home, 'sessions')))
+  await work(grove)
+  grove.close()
+}
+
+/** Restarts and syncs. Returns the trees that were looked at. */
+async function restarted(world) {
+  await world.restart()
+  const tree = jest.spyOn(world.grove.forest, 'tree')
+  await world.sync()
+  return [...new Set(tree.mock.calls.map(([id]) => id).filter(Boolean))]
+}
+
+const archive = (home: string, archivedSessionIds: string[]) => writeFiles(home, { 'storages/workspace.json': JSON.stringify({ global: { archivedSessionIds } }) })
+
+test('a start after a clean stop looks at no tree, again and again', async () => {
+  const { world, log } = await planted()
+  archive(world.home, [log.fork(1).turn('aside').id])
+  world.grove.annotations.change(log.id, stored => ({ ...stored, note: 'Mine' }))
+  await world.sync()
+  expect([await restarted(world), await restarted(world)]).toEqual([[], []])
+})
+
+test('it looks only at the tree whose log has grown', async () => {
+  const { world, log } = await planted({ formats: ['canvas'] })
+  log.turn('three')
+  await world.restart()
+  const items = jest.spyOn(world.grove.cache, 'items')
+  await world.sync()
+  expect([new Set(items.mock.calls.map(([turn]) => turn.session)), world.read('/Cache.md').includes('three')]).toEqual([new Set([log.id]), true])
+})
+
+test('a start after a crash looks at every tree', async () => {
+  const { world, log, other } = await planted()
+  await restarted(world)
+  jest.spyOn(world.grove.state, 'remember').mockImplementation(() => {})
+  expect((await restarted(world)).sort()).toEqual([log.id, other.id].sort())
+})
+
+describe('what changes behind the back of the process that writes the vault is written at the next start', () => {
+  test('a turn that another process has read', async () => {
+    const { world, log } = await planted()
+    log.turn('three')
+    await elsewhere(world.home, readLogs)
+    await restarted(world)
+    expect(world.read('/Cache.md')).toContain('Answer to: three')
+  })
+
+  test('a note', async () => {
+    const { world, log } = await planted()
+    await elsewhere(world.home, ({ annotations }) => annotations.change(log.id, stored => ({ ...stored, note: 'From next door' })))
+    await restarted(world)
+    expect(world.read('/Cache.md')).toContain('From next door')
+  })
+
+  test('an edge', async () => {
+    const { world, log } = await planted()
+    const copy = log.fork().title('Copy').turn('three')
+    await world.sync()
+    await elsewhere(world.home, ({ state }) => lineageStore(state.db).addEdge({ child: copy.id, parent: log.id, turn: 2, kind: 'clone' }))
+    await restarted(world)
+    expect(world.read('/Copy.md')).toContain('grove_kind: clone')
+  })
+
+  test('the archive', async () => {
+    const { world, log } = await planted()
+    for (const ids of [[log.id], []]) {
+      archive(world.home, ids)
+      await restarted(world)
+      expect(world.read('/Cache.md').includes('grove_archived')).toBe(ids.length > 0)
+    }
+  })
+
+  test('a setting', async () => {
+    const { world } = await planted({ formats: [] })
+    world.configure({ formats: ['canvas'] })
+    await restarted(world)
+    expect(world.paths().filter(path => path.endsWith('.canvas'))).toHaveLength(2)
+  })
+
+  test('the steps of a turn that never ended', async () => {
+    const { world, log } = await planted({ level: 'standard' })
+    const open = log.begin('three')
+    await world.sync()
+    open.step({ text: 'Half way there.', tools: [{ name: 'read' }] })
+    await world.sync()
+    world.close()
+    expect(cli(['sync', '--home', world.home]).status).toBe(0)
+    expect(world.read('/Cache.md')).toContain('Half way there.')
+  })
+})
+
+test('after a start, a link from another tree still follows a new title', async () => {
+  const { world, log } = await planted()
+  const copy = log.fork().title('Copy').turn('three')
+  lineageStore(world.grove.state.db).addEdge({ child: copy.id, parent: log.id, turn: 2, kind: 'clone' })
+  await world.sync()
+  await restarted(world)
+  log.title('Renamed')
+  await world.sync()
+  expect([world.read('/Copy.md').includes('|Renamed'), world.brokenLinks()]).toEqual([true, []])
+})
+
+test('a start shows again that excluded files are in the vault', async () => {
+  const { world, log } = await planted()
+  world.configure({ exclude: { conversations: [log.id] } })
+  await world.sync()
+  await restarted(world)
+  expect(world.problems()).toEqual(['excluded'])
+})
+
+test('an export that is asked for while the history is being read has every branch', async () => {
+  const first = await startGrove()
+  await first.stop()
+  const root = first.logs.create({ title: 'Old' }).turn('one')
+  root.fork().turn('an old fork')
+  for (let n = 0; n < 60; n++) first.logs.create().turn(`newer ${n}`)
+  const { call } = await startGrove(first)
+  expect((await call('export', { sessionId: root.id, format: 'outline', scope: 'tree' })).text).toContain('an old fork')
+})

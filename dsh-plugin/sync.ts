@@ -3,6 +3,7 @@ import type { Language } from '../shared-format/model.ts'
 import type { Pass, Status } from '../shared-format/status.ts'
 import { realPath } from './files.ts'
 import { watchArchive } from './forest/archive.ts'
+import { type ReadAhead, readAhead } from './forest/read-ahead.ts'
 import type { Grove } from './grove.ts'
 import { importOldPlugins } from './imports/index.ts'
 import type { StoredLog } from './logs/sources.ts'
@@ -76,10 +77,11 @@ export function createSync(grove: Grove): Sync {
   }
 
   /** Returns the trees that this touches. */
-  async function read(logs: readonly StoredLog[]): Promise<Set<string>> {
+  async function read(logs: readonly StoredLog[], ahead?: ReadAhead): Promise<Set<string>> {
     const start = performance.now()
     const ids: string[] = []
     for (const log of logs) {
+      await ahead?.reached(log)
       const id = await library.read(log)
       if (id !== undefined) ids.push(id)
     }
@@ -143,29 +145,41 @@ export function createSync(grove: Grove): Sync {
     events.emit('status', status())
   }
 
+  /** Writes each tree as soon as it is read. Returns false if it was stopped before the end. */
+  async function readAll(families: readonly StoredLog[][], fresh: readonly StoredLog[]): Promise<boolean> {
+    const total = families.reduce((sum, logs) => sum + logs.length, 0)
+    everyLogRead = false
+    if (total > 0) progress = { done: 0, total }
+    const ahead = vault && readAhead(grove.home.grove, fresh)
+    // A fork on DSH 0.2 names no source, so it may come long after it. The tree then waits for the end, or each would write it again.
+    const met = new Set<string>()
+    try {
+      for (const logs of families) {
+        await giveWay()
+        // A few are worth finishing, since the overviews wait for all of them.
+        if (stop?.aborted && families.length > FEW_TREES) return false
+        const touched = await read(logs, ahead)
+        if (progress) progress.done += logs.length
+        await write(giveWay, new Set([...touched].filter(id => !met.has(id) && met.add(id))))
+      }
+    } finally {
+      await ahead?.stop()
+    }
+    return (everyLogRead = true)
+  }
+
   /** Returns how long the looking took, without the work that it found. */
   async function pass(): Promise<number> {
     const start = performance.now()
     configure()
     vault?.inspect()
-    const { removed, families } = await library.scan()
+    const { removed, families, fresh } = await library.scan()
     const lookingMs = performance.now() - start
     const archived = archiveChanges()
     if (archived) publish(forest.setArchived(archived), [])
     update(removed)
 
-    const total = families.reduce((sum, logs) => sum + logs.length, 0)
-    everyLogRead = false
-    if (total > 0) progress = { done: 0, total }
-    for (const logs of families) {
-      await giveWay()
-      // A few are worth finishing, since the overviews wait for all of them.
-      if (stop?.aborted && families.length > FEW_TREES) return lookingMs
-      const touched = await read(logs)
-      if (progress) progress.done += logs.length
-      await write(giveWay, touched)
-    }
-    everyLogRead = true
+    if (!(await readAll(families, fresh))) return lookingMs
     update(importOldPlugins(grove))
     await finish()
     hasCaughtUp()

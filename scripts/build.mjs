@@ -40,6 +40,7 @@ const forBrowser = { format: 'cjs', target: 'es2022', define: { 'process.env.NOD
 const BUNDLES = {
   'plugin.js': { ...forNode, entryPoints: ['dsh-plugin/plugin.ts'] },
   'worker.js': { ...forNode, entryPoints: ['dsh-plugin/worker.ts'] },
+  'reader.js': { ...forNode, entryPoints: ['dsh-plugin/reader.ts'] },
   'cli.js': { ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
   // DSH's page loads a plugin as one script that hands its loader a factory. DSH provides React.
   'client.js': {

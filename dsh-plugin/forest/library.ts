@@ -1,5 +1,6 @@
 import { groupBy } from '../../shared-format/group.ts'
 import { hash, hashAll } from '../../shared-format/hash.ts'
+import type { Header } from '../logs/header.ts'
 import type { LogSource, StoredLog } from '../logs/sources.ts'
 import type { Session } from '../logs/summary.ts'
 import type { Problems } from '../problems.ts'
@@ -11,8 +12,11 @@ const LAST_RETRY_MS = 60_000
 /** Every session of a DSH home, kept current by reading only what its log has gained. */
 export interface Library {
   sessions: ReadonlyMap<string, Session>
-  /** Forgets the sessions that are gone, and returns the logs with something new: families of relatives, the newest first. */
-  scan(): Promise<{ removed: string[]; families: StoredLog[][] }>
+  /**
+   * Forgets the sessions that are gone, and returns the logs with something new: families of relatives, the newest first.
+   * `fresh` are those of them, in order, that are files and the only logs of sessions never read.
+   */
+  scan(): Promise<{ removed: string[]; families: StoredLog[][]; fresh: StoredLog[] }>
   /** The logs of these sessions, if they have something new. */
   find(ids: Iterable<string>): Promise<StoredLog[]>
   /** Returns the session's id. A log that cannot be read is reported, and tried again when it changes. */
@@ -38,7 +42,7 @@ interface Known {
   retry?: { since: number; at: number }
 }
 
-function familiesOf(logs: readonly StoredLog[]): StoredLog[][] {
+function familiesOf(logs: readonly StoredLog[]): { log: StoredLog; header?: Header }[][] {
   const headed = logs.toSorted((a, b) => b.modifiedAt - a.modifiedAt).map(log => ({ log, header: logs.length > 1 ? log.header() : undefined }))
   const parents = new Map(headed.flatMap(({ header }) => (header?.parentSession ? [[header.id, header.parentSession]] : [])))
   const families = groupBy(headed, ({ log, header }) => {
@@ -47,7 +51,7 @@ function familiesOf(logs: readonly StoredLog[]): StoredLog[][] {
     return [...line].at(-1)
   })
   // Sources before their forks, so that a copied turn is not stored on its way.
-  return [...families.values()].map(family => family.sort((a, b) => (a.header?.createdAt ?? 0) - (b.header?.createdAt ?? 0)).map(({ log }) => log))
+  return [...families.values()].map(family => family.sort((a, b) => (a.header?.createdAt ?? 0) - (b.header?.createdAt ?? 0)))
 }
 
 export function createLibrary(source: LogSource, cache: Cache, problems: Problems): Library {
@@ -67,6 +71,8 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
   async function fold(log: StoredLog): Promise<CachedLog> {
     const { place, revision } = log
     const before = known.get(place)
+    const cached = before ? undefined : cache.at(place, revision)
+    if (cached && !places.has(cached.session.header.id)) return cached
     const resume = cache.resume(place)
     const read = await log.read(resume)
     const { id } = read.fold.state.header
@@ -108,7 +114,11 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
       const logs = await source.list(() => false, onError).catch((error: unknown) => onError('', error))
       const present = new Set(logs.map(({ place }) => place))
       const gone = [...known.keys()].filter(place => !present.has(place) && !closed.some(folder => place.startsWith(folder)))
-      return { removed: gone.length > 0 ? forget(gone) : [], families: familiesOf(logs.filter(isNew)) }
+      const removed = gone.length > 0 ? forget(gone) : []
+      const families = familiesOf(logs.filter(isNew))
+      const copies = groupBy(source.at ? families.flat() : [], ({ header }) => header?.id)
+      const fresh = [...copies].flatMap(([id, [only, other]]) => (id !== undefined && only && !other && !places.has(id) ? only.log : []))
+      return { removed, families: families.map(family => family.map(({ log }) => log)), fresh }
     },
 
     async find(ids) {

@@ -15,8 +15,10 @@ export const Header = z.object({
 })
 export type Header = z.infer<typeof Header>
 
+const HeaderRow = z.object({ type: z.literal('session') })
+
 export function parseHeader(row: unknown): Header {
-  const header = z.object({ type: z.literal('session') }).safeParse(row).success && Header.safeParse(row).data
+  const header = HeaderRow.safeParse(row).success && Header.safeParse(row).data
   if (!header) throw new Error('it is not a DSH session log: the first line is not a session header')
   return header
 }

@@ -38,6 +38,8 @@ export interface Resume {
 /** `cache.db`: folded logs, and how far each has been read. It is safe to delete. */
 export interface Cache {
   load(): CachedLog[]
+  /** The log, if another thread or process has read it at this revision. */
+  at(place: string, revision: string): CachedLog | undefined
   resume(place: string): Resume | undefined
   /**
    * Stores what `fold` read after the reading `from`. `known` are the session's turns as this process last saw them, if it saw `from`.
@@ -109,6 +111,15 @@ export function openCache(folder: string): Cache {
         session.turns = [...copies, ...(byOwner.get(session.header.id) ?? []).map(({ turn }) => turn)]
         return copies.length === session.inherited ? [{ place, revision, reading, session }] : []
       })
+    },
+
+    at(place, revision) {
+      const row = logRow(place)
+      if (row?.revision !== revision) return undefined
+      const session = parse(row.session) as Session
+      session.turns = storedTurns(row, session.header.id)
+      // No lock is taken, so the turns may be those of a later reading.
+      return logRow(place)?.reading === row.reading ? { place, revision, reading: row.reading, session } : undefined
     },
 
     resume(place) {

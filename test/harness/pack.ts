@@ -7,7 +7,7 @@ import { root, scratch } from './paths.ts'
 export interface PackedPlugin {
   /** What `dsh plugin add` takes. */
   tarball: string
-  /** The fresh build: plugin.js, worker.js, cli.js. */
+  /** The fresh build: plugin.js, cli.js and the rest. */
   dist: string
 }
 

@@ -66,12 +66,15 @@ export function openSearchIndex(folder: string): SearchIndex {
     },
 
     candidates(terms) {
-      const phrases = terms.map(spread).filter(term => [...term].length >= 3).map(term => `"${term.replaceAll('"', '""')}"`)
+      const isShort = (term: string): boolean => [...spread(term)].length < 3
+      const phrases = terms.filter(term => !isShort(term)).map(term => `"${spread(term).replaceAll('"', '""')}"`)
+      // Such as one Chinese character. SQLite scans for it far faster than its rows can be fetched.
+      const caseless = terms.find(term => isShort(term) && term.isWellFormed() && term.toLowerCase() === term.toUpperCase())
       // One JSON value is several times quicker to fetch than a row for each key.
       const keys = 'SELECT json_group_array(key ORDER BY at DESC, id DESC) AS keys FROM turns'
-      const row = phrases.length === 0
-        ? db.get<{ keys: string }>(keys)
-        : db.get<{ keys: string }>(`${keys} WHERE id IN (SELECT rowid FROM grams WHERE grams MATCH ?)`, phrases.join(' '))
+      const row = phrases.length > 0
+        ? db.get<{ keys: string }>(`${keys} WHERE id IN (SELECT rowid FROM grams WHERE grams MATCH ?)`, phrases.join(' '))
+        : db.get<{ keys: string }>(`${keys} WHERE id IN (SELECT id FROM texts WHERE instr(prompt, ?1) OR instr(answer, ?1))`, caseless ?? '')
       return JSON.parse(row?.keys ?? '[]') as string[]
     },
 

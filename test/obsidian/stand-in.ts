@@ -1,8 +1,10 @@
+import { once } from 'node:events'
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { readdir, readFile, realpath } from 'node:fs/promises'
-import { type ClientRequest, request } from 'node:http'
-import { dirname, join } from 'node:path'
-import { text } from 'node:stream/consumers'
+import { type ClientRequest, createServer, request } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { dirname, extname, join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
 import { build } from 'esbuild'
 import type { Browser, Locator, Page } from 'playwright-core'
 import { readVault } from '../harness/grove.ts'
@@ -10,7 +12,7 @@ import { packedPlugin } from '../harness/pack.ts'
 import { root } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'
 
-const ORIGIN = 'http://localhost'
+const TYPES: Record<string, string> = { '/': 'text/html', '.css': 'text/css', '.js': 'text/javascript' }
 
 export interface Options {
   vault: string
@@ -79,13 +81,22 @@ export async function openStandIn(browser: Browser, options: Options): Promise<S
     '/mermaid.js': join(root, 'node_modules', mermaid, 'dist/mermaid.min.js'),
     ...Object.fromEntries(['main.js', 'manifest.json', 'styles.css'].map(name => [`/${name}`, join(plugin, name)])),
   }
-  await page.route('**/*', route => {
-    const { origin, pathname, search } = new URL(route.request().url())
-    const path = origin === ORIGIN ? pathname : ''
-    const head = '<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/app.css"><link rel="stylesheet" href="/styles.css">'
-    if (path === '/') return route.fulfill({ contentType: 'text/html', body: `${head}<body class="theme-${theme}">` })
-    if (path === '/kill') return route.fulfill({ body: signalError(Number(search.slice(1))) })
-    if (files[path]) return route.fulfill({ path: files[path] })
+  /** By request. The page fetches them, since megabytes crawl through the browser's debugging connection. */
+  const answers = new Map<number, Buffer>()
+  const head = '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><link rel="stylesheet" href="/app.css"><link rel="stylesheet" href="/styles.css">'
+  const served: Record<string, (number: number) => string | Buffer | undefined> = {
+    '/': () => `${head}<body class="theme-${theme}">`,
+    '/kill': signalError,
+    '/answer': id => answers.get(id),
+    ...Object.fromEntries(Object.entries(files).map(([path, file]) => [path, () => readFileSync(file)])),
+  }
+  const server = createServer(({ url = '' }, response) => {
+    const [path = '', query] = url.split('?')
+    response.writeHead(200, { 'content-type': TYPES[extname(path) || path] ?? 'text/plain' }).end(served[path]?.(Number(query)))
+  })
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  await page.route(url => url.origin !== origin || !served[url.pathname], route => {
     requests.push(route.request().url())
     return route.abort()
   })
@@ -113,7 +124,10 @@ export async function openStandIn(browser: Browser, options: Options): Promise<S
       const record = { url, route: url.replace(/.*\/grove\/v1\//, ''), headers: init.headers, input: JSON.parse(body), answered: false }
       sent.push(record)
       if (new URL(url).hostname !== '127.0.0.1') throw new Error(`The stand-in reaches only 127.0.0.1, not ${url}`)
-      const outgoing = request(url, init, response => void text(response).then(answer => resolve([response.statusCode, answer]), reject))
+      const outgoing = request(url, init, response => void buffer(response).then(answer => {
+        answers.set(id, answer)
+        resolve(response.statusCode)
+      }, reject))
       running.set(id, outgoing.on('response', () => (record.answered = true)).on('error', reject).on('close', () => running.delete(id)).end(body))
     }),
     destroy: (id: number) => void running.get(id)?.destroy(),
@@ -126,7 +140,7 @@ export async function openStandIn(browser: Browser, options: Options): Promise<S
     }
   })
 
-  await page.goto(ORIGIN)
+  await page.goto(origin)
   await page.addScriptTag({ content: await appScript() })
   await page.evaluate(start => standIn.start(start), { vault, home, language, files: known })
 
@@ -158,6 +172,7 @@ export async function openStandIn(browser: Browser, options: Options): Promise<S
     },
     async close() {
       await page.close()
+      server.close().closeAllConnections()
       for (const outgoing of running.values()) outgoing.destroy()
     },
   }

@@ -10,7 +10,7 @@ import { openStandIn } from '../../obsidian/stand-in.ts'
 import { openDsh } from '../../tab/world.ts'
 import { measureView } from '../../view/measure.ts'
 import { project } from '../history.ts'
-import { elapsed, lookNow, SETTLE_MS, stageLogs, withDsh } from '../host.ts'
+import { lookNow, SETTLE_MS, stageLogs, withDsh } from '../host.ts'
 import { number, type Row, under } from '../rows.ts'
 import { type Reading, sample, type Series } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
@@ -113,23 +113,19 @@ async function inTab(browser: Browser, dsh: Dsh, tree: BigTree): Promise<Figures
 }
 
 /** The vault is empty, since the stand-in reads all of it ten times a second, and the view reads none of it. */
-async function inStandIn(browser: Browser, dsh: Dsh, tree: BigTree, { folder, plugin }: Bench): Promise<Figures & { bridge: Reading }> {
+async function inStandIn(browser: Browser, dsh: Dsh, tree: BigTree, { folder, plugin }: Bench): Promise<Figures> {
   const vault = join(folder, 'vault')
   writeFiles(vault, {})
   const obsidian = await openStandIn(browser, { vault, home: dsh.home, plugin: join(plugin.dist, 'obsidian') })
   const state = { type: 'dsh-grove-tree', active: true, state: { sessionId: tree.sessionId, view: 'tree' } }
   const figures = await measure(browser, obsidian.page, tree, `await standIn.app.workspace.getLeaf('tab').setViewState(${JSON.stringify(state)})`)
-  // The stand-in passes each answer through the browser's debugging connection, which Obsidian does not.
-  const { url, headers, input } = obsidian.sent.find(({ route }) => route === 'tree')!
-  const request = JSON.stringify(['request', -1, url, { method: 'POST', headers }, JSON.stringify(input)])
-  const bridge = await elapsed(async () => assert.equal(await obsidian.page.evaluate(`bridge(...${request}).then(({ value }) => value[0])`), 200))
   await obsidian.close()
   assert.deepEqual(obsidian.errors, [])
-  return { ...figures, bridge: { value: bridge } }
+  return figures
 }
 
-const rowsOf = (where: string, { paint, task }: Record<keyof Figures, Series>, baseline?: Row['baseline']): Row[] => [
-  { work: `${where}: first paint`, grove: paint, baseline, target: under(300) },
+const rowsOf = (where: string, { paint, task }: Record<keyof Figures, Series>): Row[] => [
+  { work: `${where}: first paint`, grove: paint, target: under(300) },
   { work: `${where}: longest task in pan and zoom`, grove: task, target: under(50) },
 ]
 
@@ -141,7 +137,7 @@ const inHosts = (bench: Bench, tree: BigTree): Promise<Row[]> => withDsh(bench, 
   try {
     const tab = await sample(bench.runs, () => inTab(browser, dsh, tree), ['v0'])
     const standIn = await sample(bench.runs, () => inStandIn(browser, dsh, tree, bench), ['v0'])
-    return [...rowsOf('DSH\'s tab', tab), ...rowsOf('The Obsidian stand-in', standIn, ['its request alone, through the stand-in\'s bridge', standIn.bridge])]
+    return [...rowsOf('DSH\'s tab', tab), ...rowsOf('The Obsidian stand-in', standIn)]
   } finally {
     await browser.close()
   }

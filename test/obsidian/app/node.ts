@@ -25,7 +25,8 @@ function request(url, options, onResponse) {
   const id = requests++
   const outgoing = emitter({
     destroy: () => bridge('destroy', id),
-    end: body => bridge('request', id, url, options, body).then(([statusCode, text]) => {
+    end: body => bridge('request', id, url, options, body).then(async statusCode => {
+      const text = await (await fetch(`/answer?${id}`)).text()
       const response = emitter({ statusCode, setEncoding() {} })
       onResponse(response)
       response.emit('data', text)

@@ -34,6 +34,16 @@ export interface Sync {
   close(): void
 }
 
+/** A fork on DSH 0.2 names no source, so it may be read long after it. A tree that keeps growing is written the 1st, 2nd, 4th, 8th… time. */
+function createRewriteLimit(): (treeId: string) => boolean {
+  const counts = new Map<string, number>()
+  return id => {
+    const count = (counts.get(id) ?? 0) + 1
+    counts.set(id, count)
+    return Number.isInteger(Math.log2(count))
+  }
+}
+
 export function createSync(grove: Grove): Sync {
   const { library, forest, annotations, problems, events } = grove
   const archiveChanges = watchArchive(grove.home)
@@ -145,22 +155,26 @@ export function createSync(grove: Grove): Sync {
     events.emit('status', status())
   }
 
-  /** Writes each tree as soon as it is read. Returns false if it was stopped before the end. */
+  /** Reads a little, writes those trees, and so on. What it leaves unwritten stays due. Returns false if it was stopped before the end. */
   async function readAll(families: readonly StoredLog[][], fresh: readonly StoredLog[]): Promise<boolean> {
     const total = families.reduce((sum, logs) => sum + logs.length, 0)
     everyLogRead = false
     if (total > 0) progress = { done: 0, total }
     const ahead = vault && readAhead(grove.home.grove, fresh)
-    // A fork on DSH 0.2 names no source, so it may come long after it. The tree then waits for the end, or each would write it again.
-    const met = new Set<string>()
+    const unwritten = new Set<string>()
+    const isWorthWriting = createRewriteLimit()
+    let writeAt = 0
     try {
       for (const logs of families) {
         await giveWay()
         // A few are worth finishing, since the overviews wait for all of them.
         if (stop?.aborted && families.length > FEW_TREES) return false
-        const touched = await read(logs, ahead)
+        for (const id of await read(logs, ahead)) unwritten.add(id)
         if (progress) progress.done += logs.length
-        await write(giveWay, new Set([...touched].filter(id => !met.has(id) && met.add(id))))
+        if (performance.now() < writeAt) continue
+        await write(giveWay, new Set([...unwritten].filter(isWorthWriting)))
+        unwritten.clear()
+        writeAt = performance.now() + SLICE_MS
       }
     } finally {
       await ahead?.stop()

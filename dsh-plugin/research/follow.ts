@@ -82,3 +82,17 @@ export function createFollower(grove: Grove, onExtracted?: OnExtracted): Followe
 
   return { work, workWhenIdle, announce }
 }
+
+/**
+ * For a process with no DSH to be polite to: extracts whatever is waiting now, and again after each round of a sync.
+ * Call it once, before the sync starts.
+ */
+export function catchUpResearch(grove: Grove): void {
+  const follower = createFollower(grove)
+  const catchUp = (): void => {
+    follower.work(Infinity)
+    follower.announce()
+  }
+  grove.events.on('status', ({ progress }) => progress ?? catchUp())
+  catchUp()
+}

@@ -3,25 +3,10 @@ import type { researchRoutes, Switches } from '../../shared-format/contract/rese
 import { RouteError } from '../../shared-format/route-error.ts'
 import { researchWords } from '../../shared-format/words/research.ts'
 import type { Caller, Handlers, Host } from '../actions/host.ts'
-import type { Grove } from '../grove.ts'
 import { editingHandlers } from './editing.ts'
 import { createFollower } from './follow.ts'
 import { modelExtraction } from './model-extraction.ts'
 import { toolHandlers } from './tools.ts'
-
-/**
- * For a process with no DSH to be polite to: extracts whatever is waiting now, and again after each round of a sync.
- * Call it once, before the sync starts.
- */
-export function catchUpResearch(grove: Grove): void {
-  const follower = createFollower(grove)
-  const catchUp = (): void => {
-    follower.work(Infinity)
-    follower.announce()
-  }
-  grove.events.on('status', ({ progress }) => progress ?? catchUp())
-  catchUp()
-}
 
 /** Also starts extraction, which takes its turn after the sync has read every log and written the vault. */
 export function researchHandlers(host: Host): Handlers<typeof researchRoutes> {

@@ -11,13 +11,14 @@ import { type Database, openDatabase, removeDatabase } from './database.ts'
 const VERSION = 1
 
 // A copied turn is stored under no session, and only while no session is known to have run it.
-// The second index holds the summaries, so that loading them reads no items.
+// The last two indexes hold all that `load` needs, so that it reads no items and no fold state.
 const TABLES = `
   DROP TABLE IF EXISTS logs; DROP TABLE IF EXISTS turns;
   CREATE TABLE logs (place TEXT PRIMARY KEY, revision TEXT, session TEXT, inherited TEXT, cursor TEXT, state TEXT);
   CREATE TABLE turns (session TEXT, key TEXT, turn INTEGER, summary TEXT, items TEXT, PRIMARY KEY (session, key));
   CREATE INDEX turns_by_key ON turns (key);
   CREATE INDEX turns_in_order ON turns (session, turn, summary);
+  CREATE INDEX logs_in_brief ON logs (place, revision, cursor, session, inherited);
   PRAGMA user_version = ${VERSION};`
 
 /** A log as it was last read. `place` is where it is stored. */

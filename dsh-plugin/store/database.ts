@@ -35,7 +35,7 @@ export function openDatabase(path: string, rebuildable = false): Database {
   const db = connect(path)
   try {
     db.exec(`PRAGMA busy_timeout = 10000; PRAGMA synchronous = ${rebuildable ? 'OFF' : 'NORMAL'};
-      PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 8000`)
+      PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000`)
   } catch (error) {
     db.close()
     throw error

@@ -79,7 +79,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
     loaded = version
     byId.clear()
     byGroup.clear()
-    for (const { json } of db.all<{ json: string }>('SELECT json FROM files WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
+    for (const { json } of db.all<{ json: string }>('SELECT json FROM files NOT INDEXED WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
   }
 
   function saveAll(changes: readonly RecordChange[]): void {

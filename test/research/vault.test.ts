@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { catchUpResearch } from '../../dsh-plugin/research/index.ts'
+import { catchUpResearch } from '../../dsh-plugin/research/follow.ts'
 import { readVault } from '../harness/grove.ts'
 import { writeFiles } from '../harness/paths.ts'
 import { until } from '../harness/until.ts'

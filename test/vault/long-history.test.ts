@@ -45,7 +45,8 @@ test.each(['v0', 'v4'] as const)('a %s history long enough to be read ahead is w
 test('forks of DSH 0.2 that are read after their source do not each write the tree again', async () => {
   const world = await createWorld({ dialect: 'v4', settings: { formats: ['canvas'] } })
   const root = world.logs.create().turn('one').turn('two')
-  for (let n = 1; n <= 20; n++) backdate(root.fork(1).turn(`fork ${n}`).path, n)
-  // The root's note and the canvas twice, and each fork's note once.
-  expect([await world.sync(), world.paths().length]).toEqual([24, 22])
+  for (let n = 1; n <= 40; n++) backdate(root.fork(1).turn(`fork ${n}`).path, n)
+  // Each fork's note once, and the root's note and the canvas seven times at most.
+  expect(await world.sync()).toBeLessThanOrEqual(40 + 2 * 7)
+  expect(world.paths()).toHaveLength(42)
 })

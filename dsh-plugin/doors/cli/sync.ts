@@ -1,5 +1,5 @@
 import type { Grove } from '../../grove.ts'
-import { catchUpResearch } from '../../research/index.ts'
+import { catchUpResearch } from '../../research/follow.ts'
 import { createSync, type Sync } from '../../sync.ts'
 import { acceptDeleted, removeExcluded, restoreDeleted } from '../../vault/mending.ts'
 import type { Vault } from '../../vault/vault.ts'

@@ -2,7 +2,7 @@ import { ZSTDDecoder } from 'zstddec'
 
 const MAGIC = 0xfd2fb528
 const BLOCK_BYTES = 128 * 1024
-const BATCH_BYTES = 2 * 2 ** 20
+const BATCH_BYTES = 256 * 1024
 const MAX_FRAME_BYTES = 2 ** 30
 
 const decoder = new ZSTDDecoder()

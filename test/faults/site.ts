@@ -113,8 +113,9 @@ export const RUBBLE = 'rubble! '.repeat(512)
 export function damage(file: string, table: string): void {
   const { rootpage } = query(file, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`)[0]!
   while (query(file, 'PRAGMA wal_checkpoint(TRUNCATE)')[0]!.busy);
+  const pageSize = Number(query(file, 'PRAGMA page_size')[0]!.page_size)
   const handle = openSync(file, 'r+')
-  writeSync(handle, RUBBLE, (Number(rootpage) - 1) * RUBBLE.length)
+  writeSync(handle, RUBBLE, (Number(rootpage) - 1) * pageSize)
   closeSync(handle)
   // A commit makes every process that has the file open read its pages again.
   query(file, `PRAGMA application_id = ${Date.now() % 2 ** 30}`)

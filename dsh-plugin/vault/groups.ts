@@ -8,7 +8,7 @@ export interface PlannedFile {
   /** To use if another file has `name`. */
   otherName?: string
   session?: string
-  /** Changes whenever its content would. It may ask where the files of its group are. */
+  /** Changes whenever its content would. It may ask where the files of its group are, which can change between two calls. */
   stamp(): string
   merge: Merge
 }

@@ -70,8 +70,7 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
     }))
   })
 
-  let whole: string | undefined
-  const stamp = (): string => (whole ??= hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch)) + returnsStamp(branch)).join()))
+  const stamp = (): string => hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch)) + returnsStamp(branch)).join())
   const views = {
     canvas: { name: `${stem}.canvas`, merge: canvasMerge(fileId.canvas(tree.id), touched => planCanvas(context, tree, touched)) },
     mindmap: { name: `${stem} - ${words.map}.md`, merge: markdownMerge(() => renderMindmap(context, tree)) },

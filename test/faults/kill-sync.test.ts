@@ -4,7 +4,9 @@ import { occurrences } from '../vault/world.ts'
 import { cleanRun, expectConverged } from './clean-run.ts'
 import { createSite, dice, LONG_TEST_MS, type Plan, type Site } from './site.ts'
 
-const KILLS_PER_VAULT = 44
+const KILLS_PER_VAULT = 47
+/** The first kills, so that no kind of step is left to chance. The rest fall anywhere. */
+const AIMS = ['^write vault', '^rename vault', '^sql REPLACE INTO files']
 
 /** Turns, forks, titles and the user's edits, at random. */
 function life(site: Site, roll: (limit: number) => number) {
@@ -59,7 +61,8 @@ test.each([1, 2, 3, 4])(`${KILLS_PER_VAULT} kills of dsh-grove sync tear nothing
   while (hits.length < KILLS_PER_VAULT) {
     goOn()
     const answers = answersIn(site.files())
-    const plan: Plan = { fault: roll(4) ? 'kill' : 'announce', from: roll(6) ? ' vault ' : '', skip: roll(roll(3) ? 30 : 90) }
+    const aim = AIMS[hits.length]
+    const plan: Plan = aim ? { fault: 'kill', from: aim } : { fault: roll(4) ? 'kill' : 'announce', from: roll(6) ? ' vault ' : '', skip: roll(roll(3) ? 30 : 90) }
     const { signal, status, output } = await site.sync(plan)
     if (signal) hits.push(plan.from ? `writing: ${site.hit()}` : 'starting')
     else expect({ status, output }).toEqual({ status: 0, output: expect.not.stringContaining('dsh-grove:') })

@@ -179,3 +179,12 @@ test('the overviews show what waits, what failed and every branch', async () => 
   expect(parse(world.read('.base')).views[0].order.filter(column => !(column in properties))).toEqual(['file.name'])
   expect(world.brokenLinks()).toEqual([])
 })
+
+test('a format that is turned on later is linked from the canvas', async () => {
+  const world = await createWorld({ settings: { formats: ['canvas'] } })
+  world.logs.create({ title: 'Cache' }).turn('one').turn('two')
+  await world.sync()
+  world.configure({ formats: ['canvas', 'mindmap'] })
+  await world.sync()
+  expect(world.read('.canvas')).toContain('Cache - Map|Map]]')
+})

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { BRING_BACK_SOURCE, producerOf } from '../logs/bring-back.ts'
+import { BRING_BACK_SOURCE } from '../logs/bring-back.ts'
 import { callController, failureOf, type Outcome, unavailable } from './controller.ts'
+import { droppedBringBacks, type Message } from './dropped.ts'
 import type { LoggedEvent } from './events.ts'
 import { findService } from './services.ts'
 
@@ -11,11 +12,6 @@ export interface Delivery {
   frame: string
   text: string
   reply: boolean
-}
-
-export interface Message {
-  id: string
-  source: { kind: string; plugin?: string }
 }
 
 interface Agent {
@@ -39,8 +35,6 @@ interface Agent {
 /** Not a `user` source: that would count as the user's own word, and give the conversation its title. Only format 0 has `plugin` sources. */
 const sourceIn = (format: number): Message['source'] =>
   (format === 0 ? { kind: 'plugin', plugin: BRING_BACK_SOURCE } : { kind: `plugin:${BRING_BACK_SOURCE}` })
-
-export const isBringBack = ({ source }: Message): boolean => producerOf(source) === BRING_BACK_SOURCE
 
 async function wake(ctx: Context, sessionId: string): Promise<Outcome<Agent>> {
   const controller = findService<{ resolveAgent(id: string): Promise<{ agent: Agent } | { error: unknown }> }>(ctx, 'sessionController')
@@ -83,21 +77,13 @@ export async function deliver(ctx: Context, sessionId: string, { id, frame, text
 }
 
 function restoreContext(agent: Agent): void {
-  const lost = new Map<string, Message>()
   const { session } = agent
   // What waited in a fork's source stays there. DSH 0.2 replays a converted log's whole queue, and refuses one that holds a message twice.
   const own = (session.snapshotEvents?.() ?? session.events ?? []).slice(session.inheritedEventCount ?? session.header.seedLength)
-  for (const { type, data } of own) {
-    if (type === 'user/message') lost.delete((data as Message).id)
-    if (type !== 'agent/inbox/spliced') continue
-    const { target, inserted } = data as { target: string; inserted: Message[] }
-    const ours = inserted.filter(isBringBack)
-    if (target === 'next-step') for (const message of ours) lost.set(message.id, message)
-  }
-  for (const message of lost.values()) if (!agent.inbox.nextStep.some(({ id }) => id === message.id)) agent.inject(message)
+  for (const message of droppedBringBacks(own)) if (!agent.inbox.nextStep.some(({ id }) => id === message.id)) agent.inject(message)
 }
 
-/** Context that was still waiting in an inbox when DSH stopped goes back there when its session is next loaded. */
+/** What was still waiting in an inbox when DSH stopped goes back there when its session is next loaded, as context: a load starts no turn. */
 export function keepWaitingContext(ctx: Context): void {
   const on = ctx.on.bind(ctx) as (name: string, listener: (event: { agent: Agent }) => void, options: object) => unknown
   on('agent/created', ({ agent }) => {

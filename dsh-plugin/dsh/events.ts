@@ -4,6 +4,7 @@ import { findService, requireService } from './services.ts'
 export interface LoggedEvent {
   type: string
   seq: number
+  time?: number
   data: unknown
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { callController, failureOf, type Outcome, unavailable } from './controller.ts'
-import { isBringBack, type Message } from './delivery.ts'
+import { isBringBack, type Message } from './dropped.ts'
 import { cutAt, type SessionLog, withEvents } from './events.ts'
 import { findService, requireService } from './services.ts'
 

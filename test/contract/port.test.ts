@@ -193,6 +193,19 @@ describe.each([
     expect(heard(blank)).toContain('Before any turn')
   })
 
+  test('a bring-back that was queued for a turn of its own when DSH stopped joins the next turn, once', async () => {
+    const target = (await grove('fork', { sessionId: main, turn: 1 })).sessionId
+    const held = hold()
+    dsh.model.on('A long job', { text: 'Never said', hold: held })
+    await grove('ask', { sessionId: target, prompt: 'A long job' })
+    await held.reached
+    await grove('bring-back/send', { sourceId: redis, targetId: target, text: 'Queued at the stop' })
+    await dsh.stop()
+    await host.start()
+    for (const prompt of ['Go on', 'And on']) await dsh.say(target, prompt)
+    expect([heard(target).split('Queued at the stop').length - 1, host.complaints()]).toEqual([1, []])
+  })
+
   test('a deleted branch is archived and gone from the tree', async () => {
     expect(await grove('delete', { sessionId: redis })).toMatchObject({ status: 200, sessionIds: [redis] })
     expect([host.archived(), (await grove('lineage', { sessionId: redis })).status]).toEqual([[redis], 404])

@@ -62,7 +62,7 @@ export function createAgent(ctx, session, tools, isArchived) {
       const turn = session.snapshotEvents().filter(({ type }) => type === 'turn/start').length + 1
       session.append('turn/start', { turn })
       const kind = await steps(turn).catch(() => stop.signal.aborted ? 'aborted' : 'error')
-      session.append('turn/end', { turn, reason: { kind } })
+      session.append('turn/end', { turn, reason: { kind, ...kind === 'aborted' && { reason: stop.signal.reason } } })
     }
   }
 
@@ -93,8 +93,8 @@ export function createAgent(ctx, session, tools, isArchived) {
         if (index >= 0) take(target, index, 1)
       }
     },
-    async cancel() {
-      stop.abort()
+    async cancel(kind = 'user') {
+      stop.abort({ kind })
       await work
     },
   }

@@ -103,8 +103,8 @@ ctx.once('agent/created', () => {
 process.once('SIGTERM', async () => {
   await grove.dispose()
   for (const { agent, cancel, remove } of agents.values()) {
-    await cancel()
     for (const { id } of [...agent.inbox.nextTurn, ...agent.inbox.nextStep]) remove(id)
+    await cancel('disposed')
   }
   for (const { close } of sessions.values()) await close()
   process.exit()

@@ -13,14 +13,17 @@ export interface RenderContexts {
   of(group: string): NoteContext
   /** The groups that have linked into a tree, and so may change when its files do. */
   linkingTo(treeId: string): Iterable<string>
-  /** The groups that have linked into any other. */
+  /** The groups that have looked in vain for a session which is there now. Each is returned once. */
+  mendable(): string[]
+  /** The groups that have looked for a session outside themselves. */
   linking(): string[]
 }
 
 export function createRenderContexts({ forest, cache }: Grove, configuration: Configuration, selection: Selection, pathOf: NoteContext['pathOf']): RenderContexts {
   const { language, settings, templates } = configuration
   const rendered = new LRUCache<string, string>({ maxSize: RENDERED_CHARS_KEPT, sizeCalculation: (text, key) => text.length + key.length })
-  const linkers = new Map<string, Set<string>>()
+  /** By tree, and by session for those that were in none. */
+  const [linkers, seekers] = [new Map<string, Set<string>>(), new Map<string, Set<string>>()]
 
   function reuse(key: string, make: () => string): string {
     let text = rendered.get(key)
@@ -30,7 +33,8 @@ export function createRenderContexts({ forest, cache }: Grove, configuration: Co
 
   return {
     linkingTo: treeId => linkers.get(treeId) ?? [],
-    linking: () => [...linkers.values()].flatMap(groups => [...groups]),
+    mendable: () => [...seekers].flatMap(([id, groups]) => (forest.treeIdOf(id) !== undefined && seekers.delete(id) ? [...groups] : [])),
+    linking: () => [...linkers.values(), ...seekers.values()].flatMap(groups => [...groups]),
     of: group => ({
       words: fileWords[language],
       level: settings.level,
@@ -40,7 +44,8 @@ export function createRenderContexts({ forest, cache }: Grove, configuration: Co
       templates,
       findBranch(id) {
         const treeId = forest.treeIdOf(id)
-        if (treeId !== undefined && treeId !== group) linkers.set(treeId, (linkers.get(treeId) ?? new Set<string>()).add(group))
+        const [lookers, key] = treeId === undefined ? [seekers, id] : [linkers, treeId]
+        if (id !== '' && treeId !== group) lookers.set(key, (lookers.get(key) ?? new Set<string>()).add(group))
         const tree = selection.tree(treeId ?? '')
         return tree && indexOf(tree).branch(id)
       },

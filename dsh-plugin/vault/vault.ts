@@ -204,7 +204,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   return {
     root,
     shelves,
-    touch,
+    touch: treeIds => touch([...treeIds].flatMap(id => [id, ...contexts.linkingTo(id)]).concat(contexts.mendable())),
     write,
     groupOf,
     touchOverviews: () => touch([OVERVIEWS]),

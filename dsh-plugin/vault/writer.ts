@@ -96,9 +96,10 @@ export function createGroupWriter(shelves: Shelves, problems: Problems): GroupWr
       const live = (): FileRecord[] => group.files.flatMap(({ id }) => records.get(id) ?? []).filter(({ status }) => status === 'live')
       const isHeld = (): boolean => live().some(({ path }) => records.isHeld(path))
       const isAtRest = (): boolean => !isHeld() && live().every(({ path, revision }) => revision === revisionOf(disk.stat(path)))
-      const isRenamed = group.files.some(file => recordOf(file.id)?.status === 'live' && recordOf(file.id)?.wanted !== wantedPath(group, file))
-      if (!isRenamed || isAtRest()) return tally(writePlanned(group, stampOf, isRenamed))
+      const isRenamed = (): boolean => group.files.some(file => recordOf(file.id)?.status === 'live' && recordOf(file.id)?.wanted !== wantedPath(group, file))
+      if (isRenamed() && isAtRest()) return tally(writePlanned(group, stampOf, true))
       const written = tally(writePlanned(group, stampOf, false))
+      if (!isRenamed()) return written
       return isHeld() ? { ...written, retryAt: Date.now() + HELD_MS } : isAtRest() ? { ...written, retryAt: Date.now() } : written
     },
 

@@ -1,4 +1,6 @@
-import { join } from 'node:path'
+import { utimesSync } from 'node:fs'
+import { extname, join } from 'node:path'
+import * as fc from 'fast-check'
 import { openGrove } from '../../dsh-plugin/grove.ts'
 import { findHome } from '../../dsh-plugin/home.ts'
 import { fileSource } from '../../dsh-plugin/logs/sources.ts'
@@ -121,6 +123,16 @@ test('after a start, a link from another tree still follows a new title', async 
   expect([world.read('/Copy.md').includes('|Renamed'), world.brokenLinks()]).toEqual([true, []])
 })
 
+test('with the cache lost, a link to a tree that is read later is there in the end', async () => {
+  const { world, log, other } = await planted()
+  world.grove.annotations.change(other.id, stored => ({ ...stored, returns: [{ source: log.id, through: 2, target: other.id, after: 1, at: 1 }] }))
+  utimesSync(log.path, new Date(0), new Date(0))
+  await world.sync()
+  await world.restart('cache.db')
+  await world.sync()
+  expect(world.read('/Other.md')).toMatch(/Brought back from \[\[.*Cache/)
+})
+
 test('a start shows again that excluded files are in the vault', async () => {
   const { world, log } = await planted()
   world.configure({ exclude: { conversations: [log.id] } })
@@ -138,3 +150,39 @@ test('an export that is asked for while the history is being read has every bran
   const { call } = await startGrove(first)
   expect((await call('export', { sessionId: root.id, format: 'outline', scope: 'tree' })).text).toContain('an old fork')
 })
+
+const STEPS = ['turn', 'tree', 'fork', 'clone', 'title', 'note', 'mark', 'return', 'read', 'hide', 'archive', 'remove', 'move', 'formats', 'exclude', 'restart', 'restart'] as const
+
+test('after any changes and clean stops, a look at every tree finds nothing to write', () =>
+  fc.assert(fc.asyncProperty(fc.constantFrom('v0', 'v4'), fc.array(fc.tuple(fc.constantFrom(...STEPS), fc.nat(), fc.boolean()), { minLength: 8, maxLength: 20 }), async (dialect, steps) => {
+    const world = await createWorld({ dialect })
+    const logs = ['A', 'B'].map(title => world.logs.create({ title }).turn('one').turn('two'))
+    const change = (id: string, fields: object) => world.grove.annotations.change(id, stored => ({ ...stored, ...fields }))
+    await world.sync()
+    for (const [n, [step, pick, syncs]] of steps.entries()) {
+      const [log, other] = [pick, pick + 1].map(at => logs[at % logs.length])
+      if (step === 'turn') log.turn(`turn ${n}`)
+      if (step === 'tree') logs.push(world.logs.create({ title: `Tree ${n}` }).turn('one'))
+      if (step === 'fork' || step === 'clone') logs.push(log.fork(1).turn(`${step} ${n}`))
+      if (step === 'clone') lineageStore(world.grove.state.db).addEdge({ child: logs.at(-1).id, parent: log.id, turn: 1, kind: 'clone' })
+      if (step === 'title') log.title(`Title ${n}`)
+      if (step === 'note') change(log.id, { note: `Note ${n}`, turnNotes: { 1: `On one ${n}` } })
+      if (step === 'mark') change(log.id, { mark: { kind: 'kept', reason: `Reason ${n}` } })
+      if (step === 'return') for (const { id } of [log, other]) change(id, { returns: [{ source: log.id, through: 1, target: other.id, after: 1, at: n }] })
+      if (step === 'read') change(log.id, { readTurn: 1 + pick % 3 })
+      if (step === 'hide') change(log.id, { hidden: pick % 3 > 0 })
+      if (step === 'archive') archive(world.home, pick % 3 ? [log.id] : [])
+      if (step === 'remove' && logs.length > 2) logs.splice(logs.indexOf(log), 1)[0].remove()
+      if (step === 'move') world.move(world.paths()[pick % world.paths().length], `Mine/${n}${extname(world.paths()[pick % world.paths().length])}`)
+      if (step === 'formats') world.configure(pick % 2 ? { formats: ['canvas', 'home'] } : {})
+      if (step === 'exclude') world.configure({ exclude: { conversations: [log.id] } })
+      if (step === 'restart') await world.restart()
+      if (syncs) await world.sync()
+    }
+    await world.sync(3000)
+    const before = world.files()
+    world.shelves.records.announce(() => {})
+    await world.sync(3000)
+    expect(world.files()).toEqual(before)
+    world.close()
+  }), { seed: 20270102, numRuns: Number(process.env.GROVE_PROPERTY_RUNS ?? 30) }))

@@ -39,7 +39,8 @@ export async function locateTurn(host: Host, id: string, number: number, caller:
     }
     return at
   }
-  if (number > (start.branch.turns.at(-1)?.turn ?? 0)) await freshSession(host, id, caller)
+  const last = start.branch.turns.at(-1)
+  if (number > (last?.turn ?? 0) || (number === last?.turn && last.status === 'running')) await freshSession(host, id, caller)
   const at = host.grove.library.sessions.get(id)?.turns.some(({ turn }) => turn === number) ? search() : undefined
   const turn = at?.branch.turns.find(({ turn }) => turn === number)
   if (!at || !turn) throw new RouteError(404, 'turn-not-found', routeWords[caller.language].noTurn(number))

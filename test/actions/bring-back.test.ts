@@ -184,6 +184,8 @@ test('the token cannot send to a full-access session, and a refused request can 
 test('the summary reads every branch and note as data, and is kept in the vault, dated and inert', async () => {
   await grove('note', { sessionId: memory, text: `Too fragile, key ${KEY}` })
   await grove('mark', { sessionId: redis, mark: 'kept', reason: 'fast enough' })
+  // DSH made some of them a moment ago.
+  await until(async () => (await grove('summary/plan', { sessionId: root })).branches >= 5)
   const plan = await grove('summary/plan', { sessionId: root })
   expect(plan).toMatchObject({ provider: 'deepseek-official', branches: 5 })
   dsh.model.on(SUMMARY, 'Keep **With Redis**. ![[secret]] <script>x</script>')

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import type { Branch, Tree, Turn } from '../../shared-format/model.ts'
 import { RouteError } from '../../shared-format/route-error.ts'
 import { indexOf } from '../../shared-format/tree.ts'
@@ -12,6 +13,12 @@ export async function freshSession({ grove, sync, dsh }: Host, id: string, { lan
   const session = grove.forest.treeIdOf(id) === undefined ? undefined : grove.library.sessions.get(id)
   if (!session) throw new RouteError(404, 'session-not-found', routeWords[language].noSession(id))
   return session
+}
+
+/** For what would be wrong with a branch missing. It waits only while a long history is first being read. */
+export async function awaitHistory({ sync }: Host, { signal }: Caller): Promise<void> {
+  if (!signal.aborted) await Promise.race([sync.caughtUp, once(signal, 'abort')])
+  signal.throwIfAborted()
 }
 
 export function findBranch({ grove: { forest } }: Pick<Host, 'grove'>, id: string): { tree: Tree; branch: Branch } | undefined {

@@ -6,7 +6,7 @@ import { plainLine } from '../../../shared-format/safe-text/line.ts'
 import { agentWords } from '../../../shared-format/words/agent.ts'
 import { fileWords } from '../../../shared-format/words/files.ts'
 import type { Caller, Host } from '../host.ts'
-import { freshSession, locateBranch } from '../locate.ts'
+import { awaitHistory, freshSession, locateBranch } from '../locate.ts'
 import { exportFile } from '../reading/export.ts'
 import { allTrees, newestFirst } from '../reading/relatives.ts'
 import { shortId, shown, usageError } from './text.ts'
@@ -49,7 +49,7 @@ export async function treeCommand(host: Host, caller: Caller, sessionId: string,
     return shown((await exportFile(host, { sessionId, format: line, scope: 'tree', level: 'compact' }, caller)).text, caller)
   }
   if (line !== '' && line !== 'all') throw usageError(command, agentWords[caller.language].treeHint, caller)
-  await host.sync.caughtUp
+  await awaitHistory(host, caller)
   const { header } = await freshSession(host, sessionId, caller)
   const all = line === 'all' ? newestFirst(allTrees(host.grove.forest).filter(({ workspace }) => workspace === header.cwd)) : []
   const trees = all.length > 0 ? all : [(await locateBranch(host, sessionId, caller)).tree]

@@ -3,7 +3,7 @@ import type { Branch } from '../../../shared-format/model.ts'
 import { RouteError } from '../../../shared-format/route-error.ts'
 import { branchingWords } from '../../../shared-format/words/branching.ts'
 import type { Caller, Host } from '../host.ts'
-import { freshSession, locateBranch } from '../locate.ts'
+import { awaitHistory, freshSession, locateBranch } from '../locate.ts'
 import { accepted } from '../outcome.ts'
 import { ownerOf } from '../owner.ts'
 import { lineageOf } from '../reading/relatives.ts'
@@ -14,7 +14,7 @@ const isRunning = ({ state }: Branch): boolean => state === 'running' || state =
 
 /** The session's branch and all that are drawn under it, each after its parent. */
 export async function subtreeOf(host: Host, caller: Caller, sessionId: string): Promise<Branch[]> {
-  await host.sync.caughtUp
+  await awaitHistory(host, caller)
   await freshSession(host, sessionId, caller)
   const { tree, branch } = await locateBranch(host, sessionId, caller)
   return [branch, ...lineageOf(tree, branch).descendants]

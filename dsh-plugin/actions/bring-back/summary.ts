@@ -11,7 +11,7 @@ import { bringBackWords } from '../../../shared-format/words/bring-back.ts'
 import { fileWords } from '../../../shared-format/words/files.ts'
 import { causeOf } from '../../problems.ts'
 import type { Caller, Host } from '../host.ts'
-import { findBranch, freshSession, locateBranch } from '../locate.ts'
+import { awaitHistory, findBranch, freshSession, locateBranch } from '../locate.ts'
 import { saveInVault } from '../vault.ts'
 import { asData, complete, recipientOf } from './model-call.ts'
 
@@ -51,7 +51,7 @@ export async function planSummary(host: Host, sessionId: string, caller: Caller)
 export async function summarise(host: Host, sessionId: string, caller: Caller): Promise<Output<'summary'>> {
   const { language } = caller
   const words = bringBackWords[language]
-  await host.sync.caughtUp
+  await awaitHistory(host, caller)
   await freshSession(host, sessionId, caller)
   const { tree } = await locateBranch(host, sessionId, caller)
   const branches = branchesOf(tree)

@@ -6,7 +6,7 @@ import { fileWords } from '../../../shared-format/words/files.ts'
 import { readingWords } from '../../../shared-format/words/reading.ts'
 import { select } from '../../vault/selection.ts'
 import type { Caller, Host } from '../host.ts'
-import { freshSession, locateBranch } from '../locate.ts'
+import { awaitHistory, freshSession, locateBranch } from '../locate.ts'
 import { saveInVault } from '../vault.ts'
 import { allTrees, historyOf, lineageOf, newestFirst } from './relatives.ts'
 
@@ -40,7 +40,7 @@ function withLineage(tree: Tree, branch: Branch): Tree {
 async function render(host: Host, request: ExportRequest, caller: Caller, shown: (tree: Tree) => Tree | undefined): Promise<ExportedFile> {
   const { sessionId, format, scope, level, language = caller.language } = request
   const words = fileWords[language]
-  if (scope !== 'conversation') await host.sync.caughtUp
+  if (scope !== 'conversation') await awaitHistory(host, caller)
   const { header } = await freshSession(host, sessionId, caller)
   const file = (name: string, trees: Tree[], workspace?: string): ExportedFile => {
     const kind = { mindmap: words.map, outline: words.outline, titles: readingWords[language].titles, canvas: '', json: '' }[format]

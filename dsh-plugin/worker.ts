@@ -60,7 +60,13 @@ const calls: WorkerCalls = {
     await stopped
   },
 }
-const host = createBirpc<HostCalls, WorkerCalls>(calls, { post: data => port.postMessage(data), on: take => port.on('message', take), timeout: -1 })
+
+/** An answer's bytes are handed over, so that DSH's thread does not copy a large one. */
+function post(message: { r?: Partial<RouteResponse> }): void {
+  port.postMessage(message, message.r?.body ? [message.r.body.buffer] : [])
+}
+
+const host = createBirpc<HostCalls, WorkerCalls>(calls, { post, on: take => port.on('message', take), timeout: -1 })
 
 const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host), { startedAt }).then(async grove => {
   noteLogRoot(home, jsonlRoot)

@@ -12,8 +12,10 @@ import type { Reading } from './samples.ts'
 import type { Bench } from './suite.ts'
 import { lastWrite } from './vault.ts'
 
-/** Lets the work that follows DSH's start finish outside a measurement. */
+/** Lets the work that follows a step finish outside a measurement. */
 export const SETTLE_MS = 600
+/** The same for DSH's start, a second after which Grove's worker starts. */
+export const STARTED_MS = 1000 + SETTLE_MS
 const PATIENCE_MS = 300_000
 
 /** A reading, with the growth of DSH's peak memory meanwhile. */
@@ -57,7 +59,7 @@ export function stageLogs(dsh: Dsh, source: string): () => void {
 export async function startWithout(dsh: Dsh, source: string): Promise<() => void> {
   const addLogs = stageLogs(dsh, source)
   await dsh.start()
-  await sleep(SETTLE_MS)
+  await sleep(STARTED_MS)
   return addLogs
 }
 

@@ -6,6 +6,7 @@ import type { Dsh } from '../../harness/dsh.ts'
 import { readVault } from '../../harness/grove.ts'
 import type { Dialect } from '../../harness/log-file.ts'
 import { logBuilder } from '../../harness/logs.ts'
+import { until } from '../../harness/until.ts'
 import { holdBack, inBothDialects, project } from '../history.ts'
 import { call, current, elapsed, firstSync, lookNow, SETTLE_MS, startWithout, timeService, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
 import { runCli, runNode } from '../program.ts'
@@ -30,7 +31,7 @@ function writeLongLog(folder: string, dialect: Dialect, length: number) {
   const turns = times(length, () => addTurn())
   const { id, path, events } = log
   const later = holdBack(log, FILLING_TURNS + TIMED_TURNS, addLater).map((held, index) => ({ ...held, turn: length + index + 1 }))
-  return { home, id, path, events, size: statSync(path).size, turns, later }
+  return { home, cwd: project(folder), id, path, events, size: statSync(path).size, turns, later }
 }
 
 const coldRead = (bench: Bench, log: LongLog, service: Parameters<typeof timeService>[1]) => withDsh(bench, 'plain', async dsh => {
@@ -49,12 +50,19 @@ const firstRead = (bench: Bench, log: LongLog) => withDsh(bench, 'grove', async 
   }))
 })
 
+/** Research extraction follows a first sync in the background, for longer the longer the log. */
+async function extracted(dsh: Dsh, { cwd }: LongLog): Promise<void> {
+  const newest = async () => (await call(dsh, 'research/history', { workspace: cwd, automatic: true, limit: 1 })).entries[0]?.seq
+  await until(async () => await newest() === await sleep(PAUSE_MS).then(newest))
+}
+
 /** Asking for a turn that Grove has not read takes the same path as DSH's own news of one. */
 async function oneMoreTurn(dsh: Dsh, log: LongLog): Promise<Reading> {
   const path = join(dsh.home, relative(log.home, log.path))
   appendFileSync(path, Buffer.concat(log.later.slice(0, FILLING_TURNS).map(({ bytes }) => bytes)))
   await lookNow(dsh)
   await current(dsh)
+  await extracted(dsh, log)
   const readings = await inTurn(log.later.slice(FILLING_TURNS), async ({ turn, bytes }) => {
     await sleep(PAUSE_MS)
     return untilWritten(dsh, () => {
@@ -93,15 +101,15 @@ export const longSession: Suite = async bench => {
   const length = bench.size(200, 2)
   const logs = inBothDialects(dialect => ({ long: writeLongLog(bench.folder, dialect, length), longer: writeLongLog(bench.folder, dialect, length * 10) }))
 
-  const taken = await sample(bench.runs, async (dialect, run) => {
+  const taken = await sample(bench.runs, async dialect => {
     const { long, longer } = logs[dialect]
     const readSession = dialect === 'v0' ? await coldRead(bench, long, 'sessionQuery.readSession') : undefined
     const inspect = dialect === 'v0' ? await coldRead(bench, long, 'sessionPersistence.inspect') : undefined
     const read = await firstRead(bench, long)
     const { sync, more, live } = await intoVault(bench, long, dialect === 'v0')
-    const tenfold = run < bench.fewRuns ? await intoVault(bench, longer) : undefined
+    const tenfold = await intoVault(bench, longer)
     const memory = { memory: { value: sync.addedMb }, readSessionMemory: readSession && { value: readSession.addedMb } }
-    return { readSession, inspect, read, sync, more, live, longerSync: tenfold?.sync, longerMore: tenfold?.more, ...memory, ...commandLine(bench, long) }
+    return { readSession, inspect, read, sync, more, live, longerSync: tenfold.sync, longerMore: tenfold.more, ...memory, ...commandLine(bench, long) }
   })
 
   const readSession: Row['baseline'] = ['`readSession`', taken.readSession]

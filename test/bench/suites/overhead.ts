@@ -5,7 +5,7 @@ import { notesOf, readVault } from '../../harness/grove.ts'
 import { tokens } from '../../harness/tokens.ts'
 import { until } from '../../harness/until.ts'
 import { writeHistory } from '../history.ts'
-import { current, elapsed, SETTLE_MS, stageLogs, vaultOf, withDsh } from '../host.ts'
+import { current, elapsed, stageLogs, STARTED_MS, vaultOf, withDsh } from '../host.ts'
 import { number, withinPercent } from '../rows.ts'
 import { inTurn, type Reading, sample } from '../samples.ts'
 import type { Suite } from '../suite.ts'
@@ -33,7 +33,7 @@ async function stream(dsh: Dsh, reply: string): Promise<{ id: string, ms: number
 
 async function visit(dsh: Dsh, reply: string, hasGrove: boolean): Promise<Record<'boot' | 'stream', Reading>> {
   const bootMs = await boot(dsh)
-  await sleep(SETTLE_MS)
+  await sleep(STARTED_MS)
   const { id, ms } = await stream(dsh, reply)
   if (hasGrove) await current(dsh)
   await dsh.stop()

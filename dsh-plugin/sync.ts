@@ -57,6 +57,7 @@ export function createSync(grove: Grove): Sync {
   let tally: Pass = { logs: 0, files: 0, readMs: 0, writeMs: 0 }
   let lastPass: Pass | undefined
   let filesWritten = 0
+  let hasFailed = false
   let breathedAt = 0
   let backUpAt = 0
   let wake = new AbortController()
@@ -67,7 +68,7 @@ export function createSync(grove: Grove): Sync {
     const configuration = grove.configuration()
     const root = configuration.settings.vault ? realPath(configuration.settings.vault) : undefined
     if (vault?.root !== root) {
-      vault?.close()
+      vault?.close(true)
       vault = root === undefined ? undefined : openVault(root, configuration, grove)
     }
     vault?.configure(configuration)
@@ -219,6 +220,11 @@ export function createSync(grove: Grove): Sync {
     return { state, vault: vault?.root, sessions: library.sessions.size, progress, problems: problems.list(language), lastPass }
   }
 
+  const notingFailure = <Input, Result>(work: (input: Input) => Promise<Result>) => (input: Input): Promise<Result> => work(input).catch((error: unknown) => {
+    hasFailed = true
+    throw error
+  })
+
   events.on('research', () => {
     vault?.touchOverviews()
     wake.abort()
@@ -230,7 +236,7 @@ export function createSync(grove: Grove): Sync {
     caughtUp,
     status,
     vault: () => vault,
-    close: () => vault?.close(),
+    close: () => vault?.close(!hasFailed),
 
     look: () => new Promise(done => {
       lookers.push(done)
@@ -243,7 +249,7 @@ export function createSync(grove: Grove): Sync {
       await Promise.all(waits)
     },
 
-    async settle(patienceMs) {
+    settle: notingFailure(async patienceMs => {
       const before = filesWritten
       vault?.hurry()
       await pass()
@@ -253,9 +259,9 @@ export function createSync(grove: Grove): Sync {
         await finish()
       }
       return filesWritten - before
-    },
+    }),
 
-    async watch(signal) {
+    watch: notingFailure(async signal => {
       stop = signal
       signal.addEventListener('abort', () => wake.abort())
       for (let pollAt = 0; !signal.aborted;) {
@@ -274,6 +280,6 @@ export function createSync(grove: Grove): Sync {
       configure()
       vault?.hurry()
       await write()
-    },
+    }),
   }
 }

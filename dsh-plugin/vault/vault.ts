@@ -50,7 +50,8 @@ export interface Vault {
   state(): Exclude<Status['state'], 'no-vault' | 'syncing'>
   currentRecords(): FileRecords
   groupOf(tree: Tree): FileGroup
-  close(): void
+  /** After a failure, some change may have been taken in without its tree being touched. Then nothing is handed over. */
+  close(inGoodOrder: boolean): void
 }
 
 export function openVault(root: string, initial: Configuration, grove: Grove): Vault {
@@ -230,10 +231,11 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
       touchAll()
     },
 
-    close() {
+    close(inGoodOrder) {
       // Links between trees and problems are known only from looking, so the next process has to look at those again.
       const overviews = problems.has('excluded') ? [OVERVIEWS] : []
-      if (standing === 'writing') handover.leave(configuration, [...due.keys(), ...overviews, ...contexts.linking().filter(group => !isOverview(group))])
+      const linking = contexts.linking().filter(group => !isOverview(group))
+      if (inGoodOrder && standing === 'writing') handover.leave(configuration, [...due.keys(), ...overviews, ...linking])
       // A `write` that is under way stops at its next step.
       standing = 'standby'
       lease.release()

@@ -59,6 +59,16 @@ test('a start after a crash looks at every tree', async () => {
   expect((await restarted(world)).sort()).toEqual([log.id, other.id].sort())
 })
 
+test('a turn that was read just before a pass failed is written at the next start', async () => {
+  const { world, log } = await planted()
+  log.turn('three')
+  const { refresh } = world.grove.annotations
+  jest.spyOn(world.grove.annotations, 'refresh').mockImplementationOnce(refresh).mockImplementationOnce(() => { throw new Error('database is locked') })
+  await expect(world.sync()).rejects.toThrow('locked')
+  await restarted(world)
+  expect(world.read('/Cache.md')).toContain('Answer to: three')
+})
+
 describe('what changes behind the back of the process that writes the vault is written at the next start', () => {
   test('a turn that another process has read', async () => {
     const { world, log } = await planted()

@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { replaceFile } from '../../dsh-plugin/files.ts'
 import { routesOf } from '../actions/reading-routes.ts'
 import type { Dsh } from '../harness/dsh.ts'
 import { groveStatus } from '../harness/grove.ts'
@@ -61,7 +62,8 @@ test.each(['^write vault', '^after rename vault', '^after sql REPLACE INTO bases
   site.plan({ fault: 'stall', from })
   const answer = await turn()
   await until(site.hit, PATIENCE)
-  writeFileSync(join(dsh.home, 'profiles/web/cordis.patch.yml'), `- id: grove\n  config: { saved: ${turns} }\n`)
+  // In one step: DSH's watcher may read the file while it is empty, and then miss the write.
+  replaceFile(join(dsh.home, 'profiles/web/cordis.patch.yml'), `- id: grove\n  config: { saved: ${turns} }\n`)
   await until(() => tokenNow() !== before, { ...PATIENCE, what: 'the reload' })
   site.plan()
   await shows(answer)

@@ -2,12 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import type { Status } from '../../shared-format/status.ts'
 import type { Dsh } from './dsh.ts'
+import { replaceFile } from '../../dsh-plugin/files.ts'
 import { writeFiles } from './paths.ts'
 
 /** Makes an empty vault and names it in Grove's settings, as a user would. */
 export function nameVault(home: string, vault: string, settings: object = {}): string {
   writeFiles(join(vault, '.obsidian'), {})
-  writeFiles(home, { 'grove/settings.json': `${JSON.stringify({ vault, ...settings }, null, 2)}\n` })
+  writeFiles(join(home, 'grove'), {})
+  // In one step, since a running Grove would report a half-written file.
+  replaceFile(join(home, 'grove/settings.json'), `${JSON.stringify({ vault, ...settings }, null, 2)}\n`)
   return vault
 }
 

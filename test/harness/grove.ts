@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
+import { replaceFile } from '../../dsh-plugin/files.ts'
 import type { Status } from '../../shared-format/status.ts'
 import type { Dsh } from './dsh.ts'
-import { replaceFile } from '../../dsh-plugin/files.ts'
 import { writeFiles } from './paths.ts'
 
 /** Makes an empty vault and names it in Grove's settings, as a user would. */

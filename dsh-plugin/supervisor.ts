@@ -1,7 +1,8 @@
-import { Worker } from 'node:worker_threads'
+import type { Worker } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { type Dispatch, errorResponse } from './doors/request.ts'
 import { problemOf, systemLanguage } from './problems.ts'
+import { startThread } from './thread.ts'
 import type { HostCalls, WorkerCalls, WorkerData } from './worker.ts'
 
 /** Unless it is called for sooner, the worker leaves the cores to DSH's boot for this long. */
@@ -41,8 +42,7 @@ export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
     clearTimeout(nextStart)
     announceStart()
     const startedAt = Date.now()
-    // DSH's own flags, such as a loader, are not for this thread.
-    const thread = new Worker(new URL('./worker.js', import.meta.url), { name: 'grove', workerData, execArgv: ['--disable-warning=ExperimentalWarning'] })
+    const thread = startThread('worker.js', 'grove', workerData)
     const calls = createBirpc<WorkerCalls, HostCalls>(host, { post: data => thread.postMessage(data), on: take => thread.on('message', take), timeout: -1 })
     failure = undefined
     thread.on('error', (error: unknown) => (failure = error))

@@ -10,6 +10,7 @@ import { moveFocus } from './controls/move-focus.ts'
 import { Notice } from './controls/notice.tsx'
 import { messageOf, useQuery } from './data/query.ts'
 import type { ViewHost } from './host.ts'
+import { nextMatch } from './next-match.ts'
 
 export interface Search {
   text: string
@@ -52,8 +53,7 @@ export function useSearch(host: ViewHost, onGo: (hit: SearchHit) => void): Searc
     if (!awaited || (awaited.text === text && !value)) return
     setAwaited(undefined)
     if (awaited.text !== text || !value) return
-    const at = active ? value.hits.indexOf(active) : -1
-    go(value.hits.at(awaited.back ? Math.max(0, at) - 1 : (at + 1) % value.hits.length))
+    go(nextMatch(value.hits, active, awaited.back))
   }, [awaited, text, value])
 
   return { text, query, hits: value?.hits, more: value?.more ?? false, error, active, type, go, step }

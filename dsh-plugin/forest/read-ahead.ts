@@ -1,5 +1,5 @@
-import { Worker } from 'node:worker_threads'
 import type { StoredLog } from '../logs/sources.ts'
+import { startThread } from '../thread.ts'
 
 /** The sync reads this many itself while the thread starts. */
 const HEAD_START = 40
@@ -24,7 +24,7 @@ export function readAhead(folder: string, logs: readonly StoredLog[]): ReadAhead
   const places = logs.slice(HEAD_START).map(({ place }) => place)
   const positions = new Map(places.map((place, n) => [place, n]))
   const workerData: ReaderData = { folder, places }
-  const thread = new Worker(new URL('./reader.js', import.meta.url), { name: 'grove reader', workerData, execArgv: ['--disable-warning=ExperimentalWarning'] })
+  const thread = startThread('reader.js', 'grove reader', workerData)
   let done = 0
   let wake: (() => void) | undefined
   const advance = (by: number) => (): void => {

@@ -5,6 +5,8 @@ import type { FileRecord } from '../store/file-records.ts'
 import type { Shelves } from './shelves.ts'
 
 const MANY_FILES = 10
+/** More than one, since a file may be missing. */
+const CASE_PROBES = 10
 /** A sync client may deliver the two halves of a move far apart. */
 const SEARCH_AGAIN_MS = 30_000
 
@@ -39,7 +41,7 @@ export function createAudit({ disk, records, finder }: Shelves, problems: Proble
     speltAt = Date.now()
     const live = records.all().filter(({ status }) => status === 'live')
     // Listing every folder is slow, and a few files show whether this is such a disk.
-    if (!live.slice(0, MANY_FILES).some(({ path }) => disk.stat(path.replace(/\.\w+$/, extension => extension.toUpperCase())))) return []
+    if (!live.slice(0, CASE_PROBES).some(({ path }) => disk.stat(path.replace(/\.\w+$/, extension => extension.toUpperCase())))) return []
     const spell = disk.speller()
     const renamed = live.filter(({ path }) => spell(path) !== path && disk.stat(path))
     for (const record of renamed) follow(record, spell(record.path))

@@ -19,6 +19,7 @@ function* segmented(text: string): Generator<string> {
   }
 }
 
+/** A long text goes piece by piece whatever it holds, since callers mostly want only its start. */
 export const graphemes = (text: string): Iterable<string> => (text.length > 4096 || MAY_COMBINE.test(text) ? segmented(text) : text)
 
 /** Where the grapheme that holds `index` starts. */

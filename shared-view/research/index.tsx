@@ -14,6 +14,7 @@ import { useLive } from '../data/changes.ts'
 import { codeOf, messageOf } from '../data/query.ts'
 import { useTask } from '../data/task.ts'
 import type { Action, ViewHost } from '../host.ts'
+import { nextMatch } from '../next-match.ts'
 import { Kicker } from './card.tsx'
 import { NodeDetails, Section } from './details.tsx'
 import { EditDialog, type Editing } from './dialogs.tsx'
@@ -93,8 +94,7 @@ function WorkspaceResearch({ host, workspace, sessionId }: ResearchViewProps): R
     if (event.nativeEvent.isComposing) return
     // Not `matches`, which lags behind fast typing.
     const hits = matching(shape, text.trim())
-    const at = hits.indexOf(selected ?? '')
-    if (event.key === 'Enter' && hits.length > 0) go(hits.at(event.shiftKey ? Math.max(0, at) - 1 : (at + 1) % hits.length))
+    if (event.key === 'Enter' && hits.length > 0) go(nextMatch(hits, selected, event.shiftKey))
     if (event.key === 'Escape') setText('')
   }
 

@@ -1,6 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
-import { createPacer } from './pacing.ts'
 import { findService } from './services.ts'
 
 const NOTABLE = new Set(['turn/end', 'user/message', 'session/title', 'approval/asked', 'approval/decided', 'compaction/end'])
@@ -27,12 +26,11 @@ export async function flushSession(ctx: Context, id: string): Promise<void> {
  */
 export function followSessions(ctx: Context, onChange: (sessionId: string) => void): () => Promise<unknown> {
   const waiting = new Set<Session>()
-  const pacer = createPacer()
   const flushing = new Set<Promise<void>>()
 
   async function flush(session: Session): Promise<void> {
     // DSH refuses some calls while it is announcing an event, and often announces several in a row.
-    await pacer.wait()
+    await new Promise(resume => setImmediate(resume))
     waiting.delete(session)
     await flushSession(ctx, session.id)
     onChange(session.id)
@@ -51,8 +49,5 @@ export function followSessions(ctx: Context, onChange: (sessionId: string) => vo
     const { seedLength, isSeeded } = session.header as { seedLength?: number; isSeeded?: boolean }
     if (seedLength || isSeeded) notice(session)
   }, { global: true })
-  return () => {
-    pacer.release()
-    return Promise.allSettled(flushing)
-  }
+  return () => Promise.allSettled(flushing)
 }

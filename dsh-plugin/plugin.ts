@@ -31,7 +31,7 @@ function attempt(work: () => void): void {
 
 function start(ctx: Context): void {
   const home = findHome()
-  const { dispatch, started, refresh, stop } = supervise({ home, jsonlRoot: jsonlRoot(ctx), startedAt: Date.now() }, { ...createPort(ctx), warn })
+  const { dispatch, started, stop, ...listener } = supervise({ home, jsonlRoot: jsonlRoot(ctx), startedAt: Date.now() }, { ...createPort(ctx), warn })
   let caughtUp: (() => Promise<unknown>) | undefined
   ctx.effect(() => async () => {
     await caughtUp?.()
@@ -40,7 +40,7 @@ function start(ctx: Context): void {
 
   const token = newToken()
   attempt(() => announcePresence(home))
-  attempt(() => (caughtUp = followSessions(ctx, refresh)))
+  attempt(() => (caughtUp = followSessions(ctx, listener)))
   attempt(() => keepWaitingContext(ctx))
   attempt(() => mountTokenDoor(ctx, tokenDoor(dispatch, token), origin => attempt(() => publishAddress(home, origin === undefined ? undefined : { origin, token }))))
   attempt(() => mountPageDoor(ctx, pageDoor(dispatch)))

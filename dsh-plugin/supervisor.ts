@@ -1,6 +1,7 @@
 import type { Worker } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { type Dispatch, errorResponse } from './doors/request.ts'
+import type { SessionListener } from './dsh/activity.ts'
 import { problemOf, systemLanguage } from './problems.ts'
 import { startThread } from './thread.ts'
 import type { HostCalls, WorkerCalls, WorkerData } from './worker.ts'
@@ -12,12 +13,10 @@ const LAST_RESTART_MS = 60_000
 /** DSH waits five seconds for a plugin to stop. */
 const STOP_MS = 4000
 
-export interface Supervisor {
+export interface Supervisor extends SessionListener {
   dispatch: Dispatch
   /** For callers that have no reason to hurry the worker's start. */
   started: Promise<void>
-  /** The session's log has something new. */
-  refresh(this: void, sessionId: string): void
   stop(this: void): Promise<void>
 }
 
@@ -82,6 +81,7 @@ export function supervise(workerData: WorkerData, host: HostCalls): Supervisor {
 
     // A worker that is down finds the change by itself when it is back.
     refresh: id => void (stopping ? current : running())?.calls.refresh(id).catch(() => undefined),
+    setBusy: isBusy => void current?.calls.setBusy(isBusy).catch(() => undefined),
 
     async stop() {
       stopping = true

@@ -14,6 +14,8 @@ const POLL_MS = 1000
 const POLL_SHARE = 0.02
 /** Long work pauses this often, so that requests and new turns get through. */
 const SLICE_MS = 15
+/** What nobody is waiting for is held back for this long at most. */
+const HOLD_MS = 5000
 const FEW_TREES = 20
 const BACKUP_CHECK_MS = 600_000
 
@@ -25,6 +27,8 @@ export interface Sync {
   look(): Promise<void>
   /** While watching: the logs of these sessions have something new. Resolves when they are read and their trees written, ahead of any history. */
   refresh(sessionIds: Iterable<string>): Promise<void>
+  /** While watching: whether to leave the cores to a busy DSH. `look` and `refresh` are served all the same. */
+  holdBack(isHeld: boolean): void
   /** Passes until nothing is waiting to be written, or for `patienceMs` at most. Returns how many files it wrote. */
   settle(patienceMs: number): Promise<number>
   /** Passes until `signal` aborts, and then takes in the last announced changes. */
@@ -60,6 +64,7 @@ export function createSync(grove: Grove): Sync {
   let hasFailed = false
   let breathedAt = 0
   let backUpAt = 0
+  let heldUntil = 0
   let wake = new AbortController()
   let stop: AbortSignal | undefined
 
@@ -202,6 +207,14 @@ export function createSync(grove: Grove): Sync {
     return lookingMs
   }
 
+  /** Returns when the next one is due. */
+  async function poll(): Promise<number> {
+    const waiting = lookers.splice(0)
+    const lookingMs = await pass()
+    for (const done of waiting) done()
+    return Date.now() + Math.max(POLL_MS, lookingMs / POLL_SHARE)
+  }
+
   function backUpDaily(): void {
     if (Date.now() < backUpAt) return
     backUpAt = Date.now() + BACKUP_CHECK_MS
@@ -249,6 +262,11 @@ export function createSync(grove: Grove): Sync {
       await Promise.all(waits)
     },
 
+    holdBack(isHeld) {
+      heldUntil = isHeld ? Date.now() + HOLD_MS : 0
+      if (!isHeld) wake.abort()
+    },
+
     settle: notingFailure(async patienceMs => {
       const before = filesWritten
       vault?.hurry()
@@ -266,14 +284,13 @@ export function createSync(grove: Grove): Sync {
       signal.addEventListener('abort', () => wake.abort())
       for (let pollAt = 0; !signal.aborted;) {
         await takeAnnounced()
-        if (Date.now() >= pollAt || lookers.length > 0) {
-          const waiting = lookers.splice(0)
-          const lookingMs = await pass()
-          for (const done of waiting) done()
-          pollAt = Date.now() + Math.max(POLL_MS, lookingMs / POLL_SHARE)
-        } else await finish()
+        if (Date.now() >= heldUntil || lookers.length > 0 || pollAt === 0) {
+          if (Date.now() >= pollAt || lookers.length > 0) pollAt = await poll()
+          else await finish()
+          heldUntil &&= Date.now() + HOLD_MS
+        }
         wake = new AbortController()
-        const pause = announced.size + lookers.length > 0 || signal.aborted ? 0 : Math.min(pollAt, vault?.dueAt() ?? Infinity) - Date.now()
+        const pause = announced.size + lookers.length > 0 || signal.aborted ? 0 : (heldUntil || Math.min(pollAt, vault?.dueAt() ?? Infinity)) - Date.now()
         await sleep(Math.max(0, pause), undefined, { signal: wake.signal }).catch(() => undefined)
       }
       await takeAnnounced()

@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
+import { watchLoad } from './load.ts'
 import { findService } from './services.ts'
 
 const NOTABLE = new Set(['turn/end', 'user/message', 'session/title', 'approval/asked', 'approval/decided', 'compaction/end'])
@@ -20,12 +21,18 @@ export async function flushSession(ctx: Context, id: string): Promise<void> {
   }
 }
 
-/**
- * Calls `onChange` when a session's stored log has gained something worth showing at once. The rest is found by polling.
- * Returns a function that resolves when all that has happened so far has been passed on.
- */
-export function followSessions(ctx: Context, onChange: (sessionId: string) => void): () => Promise<unknown> {
+export interface SessionListener {
+  /** The session's stored log has gained something worth showing at once. The rest is found by polling. */
+  refresh(sessionId: string): void
+  /** DSH's thread is flat out with a session, or no longer. */
+  setBusy(isBusy: boolean): void
+}
+
+/** Returns a function that resolves when all that has happened so far has been passed on. */
+export function followSessions(ctx: Context, listener: SessionListener): () => Promise<unknown> {
   const waiting = new Set<Session>()
+  /** Those whose only news is a prompt, which is not worth a busy DSH's time. */
+  const prompted = new Set<Session>()
   const flushing = new Set<Promise<void>>()
 
   async function flush(session: Session): Promise<void> {
@@ -33,21 +40,34 @@ export function followSessions(ctx: Context, onChange: (sessionId: string) => vo
     await new Promise(resume => setImmediate(resume))
     waiting.delete(session)
     await flushSession(ctx, session.id)
-    onChange(session.id)
+    listener.refresh(session.id)
   }
 
   function notice(session: Session): void {
+    prompted.delete(session)
     if (waiting.has(session)) return
     waiting.add(session)
     const done: Promise<void> = flush(session).finally(() => flushing.delete(done))
     flushing.add(done)
   }
 
-  ctx.on('session/event', (session, event) => void (isNotable(event) && notice(session)), { global: true })
+  const load = watchLoad(isBusy => {
+    listener.setBusy(isBusy)
+    prompted.forEach(notice)
+  })
+
+  ctx.on('session/event', (session, event) => {
+    load.signOfWork()
+    if (load.isBusy && event.type === 'user/message') prompted.add(session)
+    else if (isNotable(event)) notice(session)
+  }, { global: true })
   ctx.on('session/created', session => {
     // Flushing a blank session would store one that DSH means to forget.
     const { seedLength, isSeeded } = session.header as { seedLength?: number; isSeeded?: boolean }
     if (seedLength || isSeeded) notice(session)
   }, { global: true })
-  return () => Promise.allSettled(flushing)
+  return () => {
+    prompted.forEach(notice)
+    return Promise.allSettled(flushing)
+  }
 }

@@ -35,7 +35,7 @@ export function modelExtraction({ grove, dsh }: Host): OnExtracted {
   const isOn = (): boolean => grove.configuration().settings.research.enabled && grove.configuration().settings.research.modelExtraction
   let lastOffAt = Date.now()
   let queue = Promise.resolve()
-  grove.events.on('status', () => (lastOffAt = isOn() ? lastOffAt : Date.now()))
+  for (const event of ['trees', 'status'] as const) grove.events.on(event, () => (lastOffAt = isOn() ? lastOffAt : Date.now()))
 
   async function extract({ header: { id, cwd } }: Session, { turn }: Turn, items: Item[]): Promise<void> {
     const [reasoning, answer] = [reasoningOf(items), answerOf(items)]

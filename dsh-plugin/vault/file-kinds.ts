@@ -24,7 +24,8 @@ export const markdownMerge = (render: () => MarkdownDocument): Merge => (disk, b
 export const canvasMerge = (id: string, plan: (touched: ReadonlySet<string>) => CanvasPlan): Merge => (disk, base) => mergeCanvas(id, plan, disk, base)
 
 /** Obsidian rewrites a Base whenever its view is adjusted, so once it differs from ours it is the user's. */
-export const wholeFileMerge = (text: string): Merge => (disk, base) => {
+export const wholeFileMerge = (render: () => string): Merge => (disk, base) => {
+  const text = render()
   const isOurs = disk === undefined || disk === base
   return { text: isOurs ? text : disk, base: text, changed: isOurs && disk !== text }
 }

@@ -40,12 +40,24 @@ export interface Overview {
 export const overviewNames = (writer: Writer, stem: string, extension: string): Pick<PlannedFile, 'name' | 'otherName'> =>
   ({ name: stem + extension, otherName: `${stem} (${fileName(writer.machine, writer.id, SHORT_NAME)})${extension}` })
 
+const stamps = new WeakMap<Tree, { ids: string[]; paths: (string | undefined)[]; stamp: string }>()
+
+/** Changes with anything that an overview shows of the tree. Each turn asks for that of every tree. */
+function treeStamp(context: NoteContext, tree: Tree): string {
+  const known = stamps.get(tree)
+  if (known?.ids.every((id, n) => context.pathOf(id) === known.paths[n])) return known.stamp
+  const ids = [fileId.canvas(tree.id), ...tree.branches.map(({ id }) => fileId.note(id))]
+  const paths = ids.map(id => context.pathOf(id))
+  const stamp = hash(paths.join(), tree.branches.map(branch => branchStamp(branch) + branch.unread).join())
+  stamps.set(tree, { ids, paths, stamp })
+  return stamp
+}
+
 /** A forest canvas for each workspace, the Base and the home note. */
 export function overviewFiles({ context, settings, writer, trees, workspaces, folderOf }: Overview): FileGroup[] {
   const { words } = context
   const newestFirst = trees.toSorted((a, b) => b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : 1))
-  const stampOf = (shown: readonly Tree[]): string => hash(context.pathOf(fileId.base) ?? '', shown.map(tree =>
-    context.pathOf(fileId.canvas(tree.id)) + tree.branches.map(branch => branchStamp(branch) + branch.unread + context.pathOf(fileId.note(branch.id))).join()).join())
+  const stampOf = (shown: readonly Tree[]): string => hash(context.pathOf(fileId.base) ?? '', shown.map(tree => treeStamp(context, tree)).join())
 
   const byWorkspace = new Map([...workspaces.map((workspace): [string, Tree[]] => [workspace, []]), ...groupBy(newestFirst, ({ workspace }) => workspace)])
   const forests = [...byWorkspace].map(([workspace, shown]): FileGroup => {
@@ -55,7 +67,7 @@ export function overviewFiles({ context, settings, writer, trees, workspaces, fo
     return { id: `overview ${id}`, folder: folderOf(workspace), sharesFolder: true, workspace, files: [file] }
   })
 
-  const base: PlannedFile = { id: fileId.base, name: `${words.conversations}.base`, stamp: () => '', merge: wholeFileMerge(renderBase(words)) }
+  const base: PlannedFile = { id: fileId.base, name: `${words.conversations}.base`, stamp: () => '', merge: wholeFileMerge(() => renderBase(words)) }
   const home: PlannedFile = {
     id: fileId.home(writer.id),
     ...overviewNames(writer, 'Grove', '.md'),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { onFirstUse } from '../../shared-format/first-use.ts'
 import type { TurnStatus } from '../../shared-format/model.ts'
 import { emptyStats } from '../../shared-format/stats.ts'
 import { approvalEvents } from './events/asks.ts'
@@ -10,13 +11,13 @@ import { clipDetail, clipPoint, type FoldedTurn, type FoldState, type Handler, h
 import type { Header } from './header.ts'
 import { UNREAD_TYPES } from './unread.ts'
 
-const Event = z.object({
+const eventSchema = onFirstUse(() => z.compile(z.object({
   type: z.string(),
   seq: z.number().optional(),
   time: z.number().optional(),
   data: z.unknown().optional(),
   surfaceOp: z.unknown().optional(),
-})
+})))
 
 const STATUS_OF_REASON = new Map<string, TurnStatus>([
   ['completed', 'completed'], ['error', 'failed'], ['aborted', 'cancelled'], ['blocked', 'blocked'], ['max-tokens', 'truncated'], ['forked', 'forked'],
@@ -100,7 +101,7 @@ export function createFold(state: FoldState): Fold {
   }
 
   function add(row: unknown, line: number): void {
-    const event = Event.safeParse(row).data
+    const event = eventSchema().safeParse(row).data
     if (!event) throw new Error(`the log is corrupt: line ${line} is not an event`)
     if (UNREAD_TYPES.includes(event.type)) return
     const { type, data, seq = line - 2, time = state.updatedAt } = event

@@ -8,6 +8,7 @@ import { fixtureLog } from '../../test/fixtures/fixtures.ts'
 import { logBuilder } from '../../test/harness/logs.ts'
 import { decompress, loadDecoder } from './frames.ts'
 import { foldFile } from './log-file.ts'
+import { rawEventReader } from './raw-event.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'grove-logs-'))
 beforeAll(loadDecoder)
@@ -66,6 +67,34 @@ test('any payload in any event is folded or kept as unknown', () => {
     const text = rows.map((row, n) => JSON.stringify(n === changed ? { ...row, data } : row)).join('\n')
     expect(whole(file('odd.jsonl', text)).length).toBeGreaterThanOrEqual(3)
   }), { seed: 3, numRuns: 300 })
+})
+
+describe('the streamed chunks inside a message of format 4', () => {
+  const rowsIn = (path: string) => readFileSync(path, 'utf8').trim().split('\n').map(line => JSON.parse(line))
+
+  test('are left out with no effect on the turns, whatever else looks like them', () => {
+    const rows = rowsIn(built({ dialect: 'v4', zstd: false }))
+    const texts = fc.array(fc.constantFrom(',"stream":[', ']},"surfaceOp":"append"}', '"', '\\', ',', '缓'), { maxLength: 5 }).map(parts => parts.join(''))
+    const extras = fc.dictionary(fc.constantFrom('a', 'stream', 'surfaceOp'), fc.oneof(fc.jsonValue(), fc.array(fc.jsonValue(), { maxLength: 2 })))
+    const order = fc.shuffledSubarray(['turn', 'step', 'message', 'usage', 'stream'], { minLength: 4 })
+    return fc.assert(fc.property(texts, extras, order, (text, extra, keys) => {
+      const changed = rows.map(row => {
+        if (row.type !== 'assistant/message') return row
+        const data = { ...row.data, message: { ...row.data.message, content: [{ type: 'text', text, ...extra }], ...extra } }
+        return { ...row, data: Object.fromEntries(keys.includes('message') ? keys.map(key => [key, data[key]]) : Object.entries(data)) }
+      })
+      // An indented row is parsed whole.
+      const [short, long] = ['', ' '].map(indent => whole(file('chunks.jsonl', changed.map(row => `${indent}${JSON.stringify(row)}\n`).join(''))))
+      expect(short).toEqual(long)
+    }), { seed: 4, numRuns: 200 })
+  })
+
+  test('are there in the raw event', async () => {
+    const path = built({ dialect: 'v4', zstd: false })
+    const message = rowsIn(path).findLast(({ type }) => type === 'assistant/message')
+    expect(message.data.stream.length).toBeGreaterThan(0)
+    expect(await rawEventReader()(path, message.seq)).toEqual(message)
+  })
 })
 
 test('a file that was replaced is read from its start', () => {

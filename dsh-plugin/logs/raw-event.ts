@@ -1,4 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises'
+import { loadDecoder } from './frames.ts'
 import { type Position, readRows } from './rows.ts'
 
 const WINDOW_BYTES = 128 * 1024
@@ -20,7 +21,7 @@ async function find(file: FileHandle, compressed: boolean, marks: Mark[], wanted
     const position = readRows(buffer.subarray(0, bytesRead), compressed, from, (row, line) => {
       seq = (row as { seq?: number }).seq ?? line - 2
       if (seq === wanted) found = row
-    })
+    }, true)
     if (found !== undefined || bytesRead < size) return found
     // One write can be larger than the window.
     size = position.offset === from.offset ? size * 4 : WINDOW_BYTES
@@ -34,6 +35,7 @@ async function find(file: FileHandle, compressed: boolean, marks: Mark[], wanted
 export function rawEventReader(): (path: string, seq: number) => Promise<unknown> {
   const known = new Map<string, Mark[]>()
   return async (path, seq) => {
+    await loadDecoder()
     const file = await open(path)
     try {
       const { ino, birthtimeMs, size } = await file.stat()

@@ -1,19 +1,7 @@
 import { decompress } from './frames.ts'
-import { UNREAD_TYPES } from './unread.ts'
+import { isUnread, withoutStream } from './unread.ts'
 
 const NEWLINE = 0x0a
-const TYPE_AT = '{"type":"'.length
-
-const unread = UNREAD_TYPES.map(type => Buffer.from(`${type}"`))
-
-function isUnread(text: Buffer, start: number): boolean {
-  for (const type of unread) {
-    let same = 0
-    while (same < type.length && text[start + TYPE_AT + same] === type[same]) same++
-    if (same === type.length) return true
-  }
-  return false
-}
 
 /** How far a log has been read. */
 export interface Position {
@@ -27,9 +15,9 @@ const utf8 = new TextDecoder()
 
 /**
  * Parses the rows of `bytes`, which start at `from`, and returns the position after the last whole one.
- * A torn end is normal: DSH may be writing, or was killed.
+ * A torn end is normal: DSH may be writing, or was killed. A message keeps its streamed chunks only if asked to.
  */
-export function readRows(bytes: Buffer, compressed: boolean, from: Position, onRow: OnRow): Position {
+export function readRows(bytes: Buffer, compressed: boolean, from: Position, onRow: OnRow, keepStreams = false): Position {
   let { line } = from
   let read = 0
   let rest: Buffer = Buffer.alloc(0)
@@ -39,10 +27,11 @@ export function readRows(bytes: Buffer, compressed: boolean, from: Position, onR
     for (let end; (end = text.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
       line++
       if (isUnread(text, start)) continue
-      const json = utf8.decode(text.subarray(start, end))
-      const row = parse(json)
+      const whole = text.subarray(start, end)
+      const short = keepStreams ? undefined : withoutStream(whole)
+      const row = (short && parse(short)) ?? parse(utf8.decode(whole))
       if (row !== undefined) onRow(row, line)
-      else if (json.trim() !== '') throw new Error(`the log is corrupt: line ${line} is not JSON`)
+      else if (utf8.decode(whole).trim() !== '') throw new Error(`the log is corrupt: line ${line} is not JSON`)
     }
     rest = text.subarray(start)
     read = batch.end

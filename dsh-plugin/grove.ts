@@ -5,7 +5,6 @@ import { type Configuration, watchConfiguration } from './configuration.ts'
 import { createForest, type Forest } from './forest/forest.ts'
 import { createLibrary, type Library } from './forest/library.ts'
 import type { Home } from './home.ts'
-import { loadDecoder } from './logs/frames.ts'
 import type { LogSource } from './logs/sources.ts'
 import { createProblems, type Problems } from './problems.ts'
 import { type AnnotationStore, annotationStore } from './store/annotations.ts'
@@ -71,8 +70,7 @@ function assemble(home: Home, source: LogSource, state: State, cache: Cache, { v
   }
 }
 
-export async function openGrove(home: Home, source: LogSource, opening: Opening = {}): Promise<Grove> {
-  await loadDecoder()
+export function openGrove(home: Home, source: LogSource, opening: Opening = {}): Grove {
   // The cache holds conversations as they are, secrets included.
   mkdirSync(home.grove, { recursive: true, mode: 0o700 })
   return despiteDamage(() => {

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
 import { createDispatch } from './doors/dispatch.ts'
-import type { RouteRequest, RouteResponse } from './doors/request.ts'
+import type { Dispatch, RouteRequest, RouteResponse } from './doors/request.ts'
 import type { DshPort } from './dsh/port.ts'
 import { openGrove } from './grove.ts'
 import type { Home } from './home.ts'
 import { noteLogRoot } from './logs/log-root.ts'
 import { fileSource, serviceSource } from './logs/sources.ts'
 import { onNewProblems } from './problems.ts'
-import { createSync } from './sync.ts'
+import { createSync, type Sync } from './sync.ts'
 
 // All of Grove's reading, rendering and storing happens in this thread, so that DSH never waits for it.
 
@@ -26,6 +26,7 @@ export interface WorkerData {
 
 export interface WorkerCalls {
   refresh(sessionId: string): Promise<void>
+  setBusy(isBusy: boolean): Promise<void>
   route(id: number, request: RouteRequest): Promise<RouteResponse>
   cancel(id: number): void
   /** Writes what is still to be written. */
@@ -43,6 +44,7 @@ const requests = new Map<number, AbortController>()
 
 const calls: WorkerCalls = {
   refresh: async id => (await running).sync.refresh([id]),
+  setBusy: async isBusy => (await running).sync.holdBack(isBusy),
   async route(id, request) {
     const gone = new AbortController()
     requests.set(id, gone)
@@ -68,7 +70,8 @@ function post(message: { r?: Partial<RouteResponse> }): void {
 
 const host = createBirpc<HostCalls, WorkerCalls>(calls, { post, on: take => port.on('message', take), timeout: -1 })
 
-const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host), { startedAt }).then(async grove => {
+async function run(): Promise<{ sync: Sync; dispatch: Dispatch; stopped: Promise<void> }> {
+  const grove = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : fileSource(jsonlRoot, host), { startedAt })
   noteLogRoot(home, jsonlRoot)
   grove.events.on('status', onNewProblems(({ message }) => void host.warn(message)))
   const sync = createSync(grove)
@@ -79,7 +82,9 @@ const running = openGrove(home, jsonlRoot === undefined ? serviceSource(host) : 
   })
   await Promise.race([sync.caughtUp, stopped, sleep(CATCH_UP_MS)])
   return { sync, dispatch, stopped }
-})
+}
+
+const running = run()
 
 // An error that gets this far ends the thread, and DSH's side starts another.
 void running.then(({ stopped }) => stopped)

@@ -2,6 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { join, resolve } from 'node:path'
 import { build as esbuild } from 'esbuild'
+import { lazyLibraries, libraryBundles } from './lazy-libraries.mjs'
 import { thirdPartyNotices } from './notices.mjs'
 
 const root = join(import.meta.dirname, '..')
@@ -34,7 +35,7 @@ const lazyBuiltins = {
   },
 }
 
-const forNode = { platform: 'node', format: 'esm', target: 'node20', mainFields: ['module', 'main'], plugins: [decoderWithoutFetch, lazyBuiltins] }
+const forNode = { platform: 'node', format: 'esm', target: 'node20', mainFields: ['module', 'main'], plugins: [decoderWithoutFetch, lazyBuiltins, lazyLibraries] }
 const forBrowser = { format: 'cjs', target: 'es2022', define: { 'process.env.NODE_ENV': '"production"' } }
 
 const BUNDLES = {
@@ -42,6 +43,7 @@ const BUNDLES = {
   'worker.js': { ...forNode, entryPoints: ['dsh-plugin/worker.ts'] },
   'reader.js': { ...forNode, entryPoints: ['dsh-plugin/reader.ts'] },
   'cli.js': { ...forNode, entryPoints: ['dsh-plugin/doors/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  ...libraryBundles(forNode),
   // DSH's page loads a plugin as one script that hands its loader a factory. DSH provides React.
   'client.js': {
     ...forBrowser,
@@ -61,7 +63,7 @@ async function obsidianStyles() {
   return `${viewCss.trim()}\n\n${readFileSync(join(root, 'obsidian-plugin/styles.css'), 'utf8')}`
 }
 
-/** Builds everything that is shipped into `outDir`. Each file stands alone, so installing runs nothing and fetches nothing. */
+/** Builds everything that is shipped into `outDir`. It needs no other package, so installing runs nothing and fetches nothing. */
 export async function build(outDir) {
   const built = await Promise.all(Object.entries(BUNDLES).map(([name, options]) => esbuild({ ...shared, ...options, outfile: join(outDir, name) })))
   writeFileSync(join(outDir, 'obsidian/styles.css'), await obsidianStyles())

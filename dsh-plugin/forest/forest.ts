@@ -34,6 +34,7 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
   const unsettled = new Set<string>()
   const built = new Map<string, Tree | undefined>()
   let archived: ReadonlySet<string> = new Set()
+  let stamp: string | undefined
 
   const sessionsOf = (ids: Iterable<string>): Session[] => [...ids].flatMap(id => sessions.get(id) ?? []).sort(byAge)
   const build = (id: string, ids: Iterable<string>): Tree | undefined =>
@@ -41,6 +42,7 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
 
   function touch(touched: Set<string>, tree: string | undefined): void {
     if (tree === undefined) return
+    stamp = undefined
     touched.add(tree)
     built.delete(tree)
   }
@@ -89,7 +91,8 @@ export function createForest(stored: ReadonlyMap<string, Session>, store: Lineag
     treeIds: () => [...members.keys()],
     treeIdOf: id => treeIds.get(id),
     isSettled: id => ![...(members.get(id) ?? [])].some(member => unsettled.has(member)),
-    stamp: () => hashAll([...sessions].map(([id, session]) => hash(id, JSON.stringify([genealogy.place(session), annotations.of(id), archived.has(id)])))),
+    stamp: () => (stamp ??= hashAll([...sessions].map(([id, session]) =>
+      hash(id, JSON.stringify([genealogy.place(session), annotations.of(id), archived.has(id)]))))),
 
     setArchived(ids) {
       const touched = new Set<string>()

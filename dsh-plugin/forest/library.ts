@@ -1,5 +1,6 @@
 import { groupBy } from '../../shared-format/group.ts'
 import { hash, hashAll } from '../../shared-format/hash.ts'
+import { loadDecoder } from '../logs/frames.ts'
 import type { Header } from '../logs/header.ts'
 import type { LogSource, StoredLog } from '../logs/sources.ts'
 import type { Session } from '../logs/summary.ts'
@@ -65,6 +66,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
   }
 
   let held: Promise<unknown> | undefined
+  let stamp: string | undefined
   const isNew = (log: StoredLog): boolean =>
     known.get(log.place)?.revision !== log.revision || Date.now() >= (known.get(log.place)?.retry?.at ?? Infinity)
 
@@ -83,6 +85,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
 
   function forget(gone: readonly string[]): string[] {
     cache.forget(gone)
+    stamp = undefined
     const ids = gone.flatMap(place => {
       const { id, failed } = known.get(place) ?? {}
       known.delete(place)
@@ -101,7 +104,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
   return {
     sessions,
     placeOf: id => places.get(id),
-    stamp: () => hashAll([...places].map(([id, place]) => hash(id, known.get(place)?.loaded ?? ''))),
+    stamp: () => (stamp ??= hashAll([...places].map(([id, place]) => hash(id, known.get(place)?.loaded ?? '')))),
 
     async scan() {
       const closed: string[] = []
@@ -115,7 +118,9 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
       const present = new Set(logs.map(({ place }) => place))
       const gone = [...known.keys()].filter(place => !present.has(place) && !closed.some(folder => place.startsWith(folder)))
       const removed = gone.length > 0 ? forget(gone) : []
-      const families = familiesOf(logs.filter(isNew))
+      const news = logs.filter(isNew)
+      if (news.length > 0) await loadDecoder()
+      const families = familiesOf(news)
       const copies = groupBy(source.at ? families.flat() : [], ({ header }) => header?.id)
       const fresh = [...copies].flatMap(([id, [only, other]]) => (id !== undefined && only && !other && !places.has(id) ? only.log : []))
       return { removed, families: families.map(family => family.map(({ log }) => log)), fresh }
@@ -137,6 +142,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
 
     async read(log) {
       const { place, revision } = log
+      await loadDecoder()
       if (!known.has(place)) await held
       const before = known.get(place)
       if (before?.failed) problems.clear('log', before.failed)
@@ -146,6 +152,7 @@ export function createLibrary(source: LogSource, cache: Cache, problems: Problem
         known.set(place, { revision, loaded: reading, id })
         places.set(id, place)
         sessions.set(id, session)
+        stamp = undefined
         return id
       } catch (error) {
         if (error instanceof StoreLost) throw error

@@ -1,13 +1,15 @@
 import { ZSTDDecoder } from 'zstddec'
+import { onFirstUse } from '../../shared-format/first-use.ts'
 
 const MAGIC = 0xfd2fb528
 const BLOCK_BYTES = 128 * 1024
 const BATCH_BYTES = 256 * 1024
 const MAX_FRAME_BYTES = 2 ** 30
 
-const decoder = new ZSTDDecoder()
+const decoder = onFirstUse(() => new ZSTDDecoder())
 
-export const loadDecoder = (): Promise<void> => decoder.init()
+/** To be awaited before `decompress`. */
+export const loadDecoder = (): Promise<void> => decoder().init()
 
 interface Frame {
   end: number
@@ -54,7 +56,7 @@ export function* decompress(bytes: Buffer, batchBytes = BATCH_BYTES): Generator<
       end = frame.end
     }
     if (room === 0) return
-    const text = decoder.decode(bytes.subarray(start, end), room)
+    const text = decoder().decode(bytes.subarray(start, end), room)
     // The decoder reports an error only as an empty result.
     if (text.length === 0) throw new Error('the log is corrupt: a zstd frame fails its checksum')
     yield { text: Buffer.from(text.buffer, text.byteOffset, text.length), end }

@@ -99,11 +99,11 @@ export function openCache(folder: string): Cache {
   return {
     load() {
       // As one, so that no other process stores a log between the two.
-      const [turnRows, logRows] = db.transaction(() => [
-        db.all<{ owner: string; summary: string }>('SELECT session AS owner, summary FROM turns ORDER BY session, turn'),
+      const [turns, logRows] = db.transaction(() => [
+        db.map('SELECT session AS owner, summary FROM turns ORDER BY session, turn', (row: { owner: string; summary: string }) =>
+          ({ owner: row.owner, turn: parseTurn(row) })),
         db.all<LogRow>(LOG_ROWS),
       ] as const)
-      const turns = turnRows.map(row => ({ owner: row.owner, turn: parseTurn(row) }))
       const byOwner = groupBy(turns, ({ owner }) => owner)
       const byKey = new Map(turns.map(({ turn }) => [turn.key, turn]))
       return logRows.flatMap(({ place, revision, reading, ...row }) => {

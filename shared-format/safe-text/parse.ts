@@ -1,5 +1,6 @@
 import markdownIt from 'markdown-it'
 import type { Env, StateBlock, Token } from 'markdown-it'
+import { onFirstUse } from '../first-use.ts'
 import { blockMaths, inlineMaths } from './maths.ts'
 
 export interface Block { token: Token, children: Block[] }
@@ -18,53 +19,59 @@ export function spend(context: Context, work: number): void {
 
 export const isWebUrl = (url: string): boolean => /^https?:\/\/[^\s/]/i.test(url)
 
-// HTML is off in both parsers, so it arrives as text and is escaped like any other.
-const blocks = markdownIt({ maxNesting: MAX_DEPTH * 2 })
-// `[error]: timeout` is a line of text, not the definition of a link.
-blocks.validateLink = isWebUrl
-blocks.normalizeLink = url => url
-
 type BlockRule = (state: StateBlock, start: number, end: number, silent: boolean) => boolean
 
 /** Makes a rule yield one token that holds its source lines, as its own tokens leave some of the text out. */
-function keepSource(name: string, alt: string[]): void {
+function keepingSource(name: string): BlockRule {
   const [rule] = markdownIt('zero').enable(name).block.ruler.getRules('') as [BlockRule]
-  blocks.block.ruler.at(name, (state, start, end, silent) => {
+  return (state, start, end, silent) => {
     const count = state.tokens.length
     if (!rule(state, start, end, silent)) return false
     if (silent) return true
     spend(state.env as Context, state.tokens.splice(count).length)
     state.push(name, '', 0).content = state.getLines(start, state.line, state.blkIndent, false)
     return true
-  }, { alt })
+  }
 }
 
-const interrupts = { alt: ['paragraph', 'reference', 'blockquote', 'list'] }
-keepSource('table', ['paragraph', 'reference'])
-keepSource('reference', [])
-blocks.block.ruler.before('table', 'maths', blockMaths, interrupts)
-// The parser drops what is nested too deep, and reads some runs of quotes over and over.
-blocks.block.ruler.before('maths', 'limits', state => {
-  spend(state.env as Context, state.level > MAX_DEPTH ? Infinity : 1)
-  return false
-}, interrupts)
+// HTML is off in both parsers, so it arrives as text and is escaped like any other.
+const blockParser = onFirstUse(() => {
+  const parser = markdownIt({ maxNesting: MAX_DEPTH * 2 })
+  // `[error]: timeout` is a line of text, not the definition of a link.
+  parser.validateLink = isWebUrl
+  parser.normalizeLink = url => url
+  const { ruler } = parser.block
+  const interrupts = { alt: ['paragraph', 'reference', 'blockquote', 'list'] }
+  ruler.at('table', keepingSource('table'), { alt: ['paragraph', 'reference'] })
+  ruler.at('reference', keepingSource('reference'), { alt: [] })
+  ruler.before('table', 'maths', blockMaths, interrupts)
+  // The parser drops what is nested too deep, and reads some runs of quotes over and over.
+  ruler.before('maths', 'limits', state => {
+    spend(state.env as Context, state.level > MAX_DEPTH ? Infinity : 1)
+    return false
+  }, interrupts)
+  return parser
+})
 
 // Emphasis is left in the text just as it was written: it is harmless, and Obsidian reads it more freely around CJK.
-const inlines = markdownIt({ maxNesting: 10 }).disable(['emphasis', 'strikethrough'])
-inlines.validateLink = () => true
-inlines.normalizeLink = inlines.normalizeLinkText = url => url
-inlines.inline.ruler.before('escape', 'maths', inlineMaths)
-inlines.inline.ruler.before('autolink', 'br', (state, silent) => {
-  const tag = state.src[state.pos] === '<' && /^<br ?\/?>/i.exec(state.src.slice(state.pos, Math.min(state.posMax, state.pos + 6)))
-  if (!tag) return false
-  if (!silent) state.push('br', '', 0).content = tag[0]
-  state.pos += tag[0].length
-  return true
+const inlineParser = onFirstUse(() => {
+  const parser = markdownIt({ maxNesting: 10 }).disable(['emphasis', 'strikethrough'])
+  parser.validateLink = () => true
+  parser.normalizeLink = parser.normalizeLinkText = url => url
+  parser.inline.ruler.before('escape', 'maths', inlineMaths)
+  parser.inline.ruler.before('autolink', 'br', (state, silent) => {
+    const tag = state.src[state.pos] === '<' && /^<br ?\/?>/i.exec(state.src.slice(state.pos, Math.min(state.posMax, state.pos + 6)))
+    if (!tag) return false
+    if (!silent) state.push('br', '', 0).content = tag[0]
+    state.pos += tag[0].length
+    return true
+  })
+  return parser
 })
 
 export function parseBlocks(text: string, context: Context): Block[] {
   const tokens: Token[] = []
-  blocks.block.parse(text, blocks, context, tokens)
+  blockParser().block.parse(text, blockParser(), context, tokens)
   const root: Block[] = []
   const open = [root]
   for (const token of tokens) {
@@ -78,6 +85,6 @@ export function parseBlocks(text: string, context: Context): Block[] {
 
 export function parseInline(text: string, context: Context): Token[] {
   const tokens: Token[] = []
-  inlines.inline.parse(text, inlines, context, tokens)
+  inlineParser().inline.parse(text, inlineParser(), context, tokens)
   return tokens
 }

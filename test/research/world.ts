@@ -17,7 +17,7 @@ export async function startGrove({ home = scratch('home'), vault = scratch('vaul
   const configure = (changes: object) => void nameVault(home, vault, { language: 'en', ...changes })
   configure(settings)
   const paths = findHome(home)
-  const grove = await openGrove(paths, fileSource(paths.sessions))
+  const grove = openGrove(paths, fileSource(paths.sessions))
   const sync = createSync(grove)
   const dispatch = createDispatch({ grove, sync, dsh: { flush: async () => undefined } })
   const stopping = new AbortController()

@@ -20,7 +20,7 @@ async function planted(settings = {}) {
 
 /** What a process that does not write the vault does, such as a second DSH. */
 async function elsewhere(home: string, work: (grove) => unknown) {
-  const grove = await openGrove(findHome(home), fileSource(join(home, 'sessions')))
+  const grove = openGrove(findHome(home), fileSource(join(home, 'sessions')))
   await work(grove)
   grove.close()
 }

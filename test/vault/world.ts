@@ -17,18 +17,19 @@ let saves = 0
 export async function createWorld({ settings = {}, home = scratch('home'), vault = scratch('vault'), ...logOptions }: LogOptions & {
   settings?: object, home?: string, vault?: string
 } = {}) {
-  const open = async () => {
-    const grove = await openGrove(findHome(home), fileSource(join(home, 'sessions')))
+  const open = () => {
+    const grove = openGrove(findHome(home), fileSource(join(home, 'sessions')))
     return { grove, sync: createSync(grove) }
   }
   nameVault(home, vault, { language: 'en', ...settings })
-  let running = await open()
+  let running = open()
 
   const world = {
     home,
     vault,
     logs: logBuilder(home, logOptions),
     get grove() { return running.grove },
+    get flow() { return running.sync },
     get shelves() { return running.sync.vault()!.shelves },
     status: () => running.sync.status(),
     problems: () => running.sync.status().problems.map(({ code }) => code),
@@ -74,7 +75,7 @@ export async function createWorld({ settings = {}, home = scratch('home'), vault
     async restart(...lost: ('state.db' | 'cache.db')[]) {
       world.close()
       for (const name of lost) for (const part of ['', '-wal', '-shm']) rmSync(join(home, 'grove', name + part), { force: true })
-      running = await open()
+      running = open()
       worlds.push(world)
     },
   }

@@ -23,7 +23,7 @@ export async function withGrove<Result>(options: HomeOptions, work: (grove: Grov
   const home = requireHome(options)
   const root = logRootOf(home)
   if (root === undefined) throw new Error(words.otherBackend)
-  const grove = await openGrove(home, fileSource(root), { vault: options.vault && absolute(options.vault) })
+  const grove = openGrove(home, fileSource(root), { vault: options.vault && absolute(options.vault) })
   try {
     return await work(grove)
   } catch (error) {

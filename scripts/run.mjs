@@ -11,7 +11,14 @@ const CHECKS = {
   'dist/ is current': ['scripts/check-dist.mjs'],
 }
 
-const PROGRAMS = { demo: 'test/demo/demo.ts', bench: 'test/bench/bench.ts', fixtures: 'test/fixtures/record.ts', 'check-logs': 'test/fixtures/check.ts', pictures: 'test/demo/pictures.ts' }
+const PROGRAMS = {
+  'demo': 'test/demo/demo.ts',
+  'bench': 'test/bench/bench.ts',
+  'fixtures': 'test/fixtures/record.ts',
+  'keep-stored': 'test/fixtures/record-stored.ts',
+  'check-logs': 'test/fixtures/check.ts',
+  'pictures': 'test/demo/pictures.ts',
+}
 
 function jest(node, args) {
   const folder = mkdtempSync(join(tmpdir(), 'grove-jest-'))

@@ -69,13 +69,13 @@ test('any payload in any event is folded or kept as unknown', () => {
   }), { seed: 3, numRuns: 300 })
 })
 
-describe('the streamed chunks inside a message of format 4', () => {
+describe.each(['v0', 'v4'])('the chunks that a message of %s lists', dialect => {
   const rowsIn = (path: string) => readFileSync(path, 'utf8').trim().split('\n').map(line => JSON.parse(line))
 
   test('are left out with no effect on the turns, whatever else looks like them', () => {
-    const rows = rowsIn(built({ dialect: 'v4', zstd: false }))
-    const texts = fc.array(fc.constantFrom(',"stream":[', ']},"surfaceOp":"append"}', '"', '\\', ',', '缓'), { maxLength: 5 }).map(parts => parts.join(''))
-    const extras = fc.dictionary(fc.constantFrom('a', 'stream', 'surfaceOp'), fc.oneof(fc.jsonValue(), fc.array(fc.jsonValue(), { maxLength: 2 })))
+    const rows = rowsIn(built({ dialect, zstd: false }))
+    const texts = fc.array(fc.constantFrom(',"stream":[', ',"sourceEventSeqs":[', ']},"surfaceOp":"append"}', '"', '\\', ',', '缓'), { maxLength: 5 }).map(parts => parts.join(''))
+    const extras = fc.dictionary(fc.constantFrom('a', 'stream', 'sourceEventSeqs', 'surfaceOp'), fc.oneof(fc.jsonValue(), fc.array(fc.jsonValue(), { maxLength: 2 })))
     const order = fc.shuffledSubarray(['turn', 'step', 'message', 'usage', 'stream'], { minLength: 4 })
     return fc.assert(fc.property(texts, extras, order, (text, extra, keys) => {
       const changed = rows.map(row => {
@@ -90,9 +90,9 @@ describe('the streamed chunks inside a message of format 4', () => {
   })
 
   test('are there in the raw event', async () => {
-    const path = built({ dialect: 'v4', zstd: false })
+    const path = built({ dialect, zstd: false })
     const message = rowsIn(path).findLast(({ type }) => type === 'assistant/message')
-    expect(message.data.stream.length).toBeGreaterThan(0)
+    expect((message.data.stream ?? message.sourceEventSeqs).length).toBeGreaterThan(0)
     expect(await rawEventReader()(path, message.seq)).toEqual(message)
   })
 })

@@ -5,9 +5,9 @@ const TYPE_AT = '{"type":"'.length
 const UNREAD = UNREAD_TYPES.map(type => Buffer.from(`${type}"`))
 
 const MESSAGE = Buffer.from('assistant/message"')
-const STREAM = Buffer.from(',"stream":[')
-const MESSAGE_END = '},"surfaceOp":"append"}'
-const STREAM_END = Buffer.from(`]${MESSAGE_END}`)
+/** Most of a message's row is one list near its end: the deltas in format 4, and their numbers in format 0. */
+const CHUNK_LISTS = [['stream', '},"surfaceOp":"append"}'], ['sourceEventSeqs', ',"surfaceOp":"append"}']]
+  .map(([name, after = '']) => ({ start: Buffer.from(`,"${name}":[`), end: Buffer.from(`]${after}`), after }))
 
 function holds(text: Buffer, at: number, part: Buffer): boolean {
   let same = 0
@@ -21,10 +21,11 @@ export function isUnread(text: Buffer, rowStart: number): boolean {
 }
 
 /**
- * In format 4 the deltas are the last field of their message, and most of its row. This is the row without them.
- * Text cannot imitate the field, since its quotes are escaped. A field of that name deeper down gives a result that is not JSON.
+ * A message's row without its list of chunks. Text cannot imitate the list's start, since its quotes are escaped,
+ * and a field of that name deeper down gives a result that is not JSON.
  */
-export function withoutStream(row: Buffer): string | undefined {
-  const at = holds(row, TYPE_AT, MESSAGE) && holds(row, row.length - STREAM_END.length, STREAM_END) ? row.indexOf(STREAM) : -1
-  return at === -1 ? undefined : row.toString('utf8', 0, at) + MESSAGE_END
+export function withoutChunks(row: Buffer): string | undefined {
+  const list = holds(row, TYPE_AT, MESSAGE) ? CHUNK_LISTS.find(({ end }) => holds(row, row.length - end.length, end)) : undefined
+  const at = list ? row.indexOf(list.start) : -1
+  return list && at !== -1 ? row.toString('utf8', 0, at) + list.after : undefined
 }

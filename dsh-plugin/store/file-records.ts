@@ -50,6 +50,9 @@ export interface FileRecords {
   reload(): void
   /** Changes when a change is announced, or the records are not the same ones. */
   stamp(): string
+  /** A word for the next process, which lasts until a record changes. Grove changes no file without its record. */
+  leaveWord(word: string): void
+  wordLeft(): string | undefined
   /** The user has unsaved edits in the file. */
   isHeld(path: string): boolean
 }
@@ -59,6 +62,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
   const byId = new Map<string, FileRecord>()
   const byGroup = new Map<string, Map<string, FileRecord>>()
   const epochName = `epoch ${vault}`
+  const leaveWord = (word: string): void => state.remember(`handover ${vault}`, word)
   let epoch: string | undefined
   let loaded: number | undefined
 
@@ -85,6 +89,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
   function saveAll(changes: readonly RecordChange[]): void {
     if (changes.length === 0) return
     db.transaction(() => {
+      leaveWord('')
       for (const { id, record, base } of changes) {
         if (record) db.run('REPLACE INTO files VALUES (?, ?, ?)', vault, id, JSON.stringify(record))
         if (base !== undefined) db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, id, base)
@@ -101,6 +106,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
     baseOf: id => db.get<{ base: string }>('SELECT base FROM bases WHERE vault = ? AND id = ?', vault, id)?.base,
     save: record => saveAll([{ id: record.id, record }]),
     forget({ id }) {
+      leaveWord('')
       for (const table of ['files', 'bases']) db.run(`DELETE FROM ${table} WHERE vault = ? AND id = ?`, vault, id)
       drop(id)
     },
@@ -117,6 +123,8 @@ export function fileRecords(state: State, vault: string): FileRecords {
     },
     reload,
     stamp: () => `${epoch} ${byId.size}`,
+    leaveWord,
+    wordLeft: () => state.recall(`handover ${vault}`),
     isHeld: path => isHeld(db, path),
   }
 }

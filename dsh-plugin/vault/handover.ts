@@ -15,13 +15,12 @@ interface Left {
 export interface Handover {
   /** `groups` are all that may not be current. */
   leave(configuration: Configuration, groups: Iterable<string>): void
-  /** The groups to look at, or nothing if that is all of them. It answers once, so that a crash leaves nothing to be trusted. */
+  /** The groups to look at, or nothing if that is all of them. After a write and a crash, it is all of them. */
   take(configuration: Configuration): string[] | undefined
 }
 
-export function createHandover(grove: Grove, root: string, records: FileRecords): Handover {
-  const { state, library, forest } = grove
-  const name = `handover ${root}`
+export function createHandover(grove: Grove, records: FileRecords): Handover {
+  const { library, forest } = grove
 
   /** Everything that decides what the files say, as this process has taken it in. */
   const seen = ({ stamp, settings }: Configuration): string =>
@@ -36,16 +35,15 @@ export function createHandover(grove: Grove, root: string, records: FileRecords)
   return {
     leave(configuration, groups) {
       try {
-        state.remember(name, JSON.stringify({ seen: seen(configuration), groups: [...new Set(groups)] } satisfies Left))
+        records.leaveWord(JSON.stringify({ seen: seen(configuration), groups: [...new Set(groups)] } satisfies Left))
       } catch {
         // With a full disk or a damaged store, the next start looks at everything.
       }
     },
 
     take(configuration) {
-      const json = state.recall(name)
+      const json = records.wordLeft()
       if (!json) return undefined
-      state.remember(name, '')
       const left = JSON.parse(json) as Left
       return left.seen === seen(configuration) ? [...left.groups, ...doubtful()] : undefined
     },

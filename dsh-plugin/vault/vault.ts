@@ -62,7 +62,7 @@ export function openVault(root: string, initial: Configuration, grove: Grove): V
   const lease = createLease(home.grove, root, () => disk.sweep())
   const audit = createAudit(shelves, problems)
   const writer = createGroupWriter(shelves, problems)
-  const handover = createHandover(grove, root, records)
+  const handover = createHandover(grove, records)
   /** The groups to write, each with the time from which it may be. */
   const due = new Map<string, number>()
   const failingSince = new Map<string, number>()

@@ -1,4 +1,4 @@
-import { utimesSync } from 'node:fs'
+import { statSync, utimesSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import * as fc from 'fast-check'
 import { openGrove } from '../../dsh-plugin/grove.ts'
@@ -52,11 +52,25 @@ test('it looks only at the tree whose log has grown', async () => {
   expect([new Set(items.mock.calls.map(([turn]) => turn.session)), world.read('/Cache.md').includes('three')]).toEqual([new Set([log.id]), true])
 })
 
-test('a start after a crash looks at every tree', async () => {
+test('a start with nothing new changes no file, not even a database', async () => {
+  const { world } = await planted()
+  world.close()
+  const revisions = () => ['state.db', 'cache.db'].map(name => statSync(join(world.home, 'grove', name)).mtimeMs)
+  expect(cli(['sync', '--home', world.home]).status).toBe(0)
+  const before = revisions()
+  expect([cli(['sync', '--home', world.home]).stdout, revisions()]).toEqual([expect.stringContaining(' 0 files'), before])
+})
+
+test('a start after a write and a crash looks at every tree, though all is as it was at the last clean stop', async () => {
   const { world, log, other } = await planted()
   await restarted(world)
-  jest.spyOn(world.grove.state, 'remember').mockImplementation(() => {})
+  world.grove.annotations.change(log.id, () => ({ note: 'For a moment' }))
+  await world.sync()
+  expect(world.read('/Cache.md')).toContain('For a moment')
+  world.grove.annotations.change(log.id, () => ({}))
+  jest.spyOn(world.shelves.records, 'leaveWord').mockImplementation(() => {})
   expect((await restarted(world)).sort()).toEqual([log.id, other.id].sort())
+  expect(world.read('/Cache.md')).not.toContain('For a moment')
 })
 
 test('a turn that was read just before a pass failed is written at the next start', async () => {

@@ -6,6 +6,7 @@ import type { Dispatch, RouteRequest, RouteResponse } from './doors/request.ts'
 import type { DshPort } from './dsh/port.ts'
 import { openGrove } from './grove.ts'
 import type { Home } from './home.ts'
+import { loadDecoder } from './logs/frames.ts'
 import { noteLogRoot } from './logs/log-root.ts'
 import { fileSource, serviceSource } from './logs/sources.ts'
 import { onNewProblems } from './problems.ts'
@@ -81,6 +82,8 @@ async function run(): Promise<{ sync: Sync; dispatch: Dispatch; stopped: Promise
     grove.close()
   })
   await Promise.race([sync.caughtUp, stopped, sleep(CATCH_UP_MS)])
+  // The first turn that ends need not wait for it.
+  void loadDecoder()
   return { sync, dispatch, stopped }
 }
 

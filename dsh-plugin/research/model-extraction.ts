@@ -32,9 +32,13 @@ function ideasOf(reply: string): Idea[] {
 /** Asks each conversation's own model for a turn's ideas, one call at a time. It never goes back over turns from before it was turned on. */
 export function modelExtraction({ grove, dsh }: Host): OnExtracted {
   const store = storeOf(grove)
-  const isOn = (): boolean => grove.configuration().settings.research.enabled && grove.configuration().settings.research.modelExtraction
+  const isOn = (): boolean => {
+    const { research } = grove.configuration().settings
+    return research.enabled && research.modelExtraction
+  }
   let lastOffAt = Date.now()
   let queue = Promise.resolve()
+  // No status comes while the sync holds back for a busy DSH.
   for (const event of ['trees', 'status'] as const) grove.events.on(event, () => (lastOffAt = isOn() ? lastOffAt : Date.now()))
 
   async function extract({ header: { id, cwd } }: Session, { turn }: Turn, items: Item[]): Promise<void> {

@@ -284,8 +284,9 @@ export function createSync(grove: Grove): Sync {
       signal.addEventListener('abort', () => wake.abort())
       for (let pollAt = 0; !signal.aborted;) {
         await takeAnnounced()
-        if (Date.now() >= heldUntil || lookers.length > 0 || pollAt === 0) {
-          if (Date.now() >= pollAt || lookers.length > 0) pollAt = await poll()
+        const isAwaited = pollAt === 0 || lookers.length > 0
+        if (isAwaited || Date.now() >= heldUntil) {
+          if (isAwaited || Date.now() >= pollAt) pollAt = await poll()
           else await finish()
           heldUntil &&= Date.now() + HOLD_MS
         }

@@ -37,7 +37,7 @@ export function createHandover(grove: Grove, records: FileRecords): Handover {
       try {
         records.leaveWord(JSON.stringify({ seen: seen(configuration), groups: [...new Set(groups)] } satisfies Left))
       } catch {
-        // With a full disk or a damaged store, the next start looks at everything.
+        // With a full disk or a damaged store, the next start looks at everything, unless the last handover still holds.
       }
     },
 

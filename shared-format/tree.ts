@@ -16,8 +16,9 @@ export function indexOf(tree: Tree): TreeIndex {
   let index = indexes.get(tree)
   if (!index) {
     const byId = new Map(tree.branches.map(branch => [branch.id, branch]))
-    const byParent = groupBy(tree.branches, ({ parent }) => (parent ? `${parent.turn} ${parent.id}` : ''))
-    index = { branch: id => byId.get(id), roots: byParent.get('') ?? [], leaving: (id, turn) => byParent.get(`${turn} ${id}`) ?? [] }
+    const byParent = groupBy(tree.branches, ({ parent }) => parent?.id)
+    const byTurn = new Map([...byParent].map(([id, children]) => [id, groupBy(children, ({ parent }) => parent?.turn)]))
+    index = { branch: id => byId.get(id), roots: byParent.get(undefined) ?? [], leaving: (id, turn) => byTurn.get(id)?.get(turn) ?? [] }
     indexes.set(tree, index)
   }
   return index

@@ -1,5 +1,8 @@
+import { LRUCache } from 'lru-cache'
 import { isHeld } from './holds.ts'
 import type { State } from './state.ts'
+
+const BASE_CHARS_KEPT = 4_000_000
 
 /** What Grove knows of one file that it wrote. */
 export interface FileRecord {
@@ -61,6 +64,8 @@ export function fileRecords(state: State, vault: string): FileRecords {
   const { db } = state
   const byId = new Map<string, FileRecord>()
   const byGroup = new Map<string, Map<string, FileRecord>>()
+  /** Of the files that were last merged, since those are the ones that grow. */
+  const bases = new LRUCache<string, string>({ maxSize: BASE_CHARS_KEPT, sizeCalculation: base => base.length + 1 })
   const epochName = `epoch ${vault}`
   const leaveWord = (word: string): void => state.remember(`handover ${vault}`, word)
   let epoch: string | undefined
@@ -83,6 +88,7 @@ export function fileRecords(state: State, vault: string): FileRecords {
     loaded = version
     byId.clear()
     byGroup.clear()
+    bases.clear()
     for (const { json } of db.all<{ json: string }>('SELECT json FROM files NOT INDEXED WHERE vault = ?', vault)) keep(JSON.parse(json) as FileRecord)
   }
 
@@ -95,7 +101,16 @@ export function fileRecords(state: State, vault: string): FileRecords {
         if (base !== undefined) db.run('REPLACE INTO bases VALUES (?, ?, ?)', vault, id, base)
       }
     })
-    for (const { record } of changes) if (record) keep(record)
+    for (const { id, record, base } of changes) {
+      if (record) keep(record)
+      if (base !== undefined && bases.delete(id)) bases.set(id, base)
+    }
+  }
+
+  function baseOf(id: string): string | undefined {
+    const base = bases.get(id) ?? db.get<{ base: string }>('SELECT base FROM bases WHERE vault = ? AND id = ?', vault, id)?.base
+    bases.set(id, base)
+    return base
   }
 
   return {
@@ -103,12 +118,13 @@ export function fileRecords(state: State, vault: string): FileRecords {
     get: id => byId.get(id),
     all: () => [...byId.values()],
     inGroup: group => [...(byGroup.get(group)?.values() ?? [])],
-    baseOf: id => db.get<{ base: string }>('SELECT base FROM bases WHERE vault = ? AND id = ?', vault, id)?.base,
+    baseOf,
     save: record => saveAll([{ id: record.id, record }]),
     forget({ id }) {
       leaveWord('')
       for (const table of ['files', 'bases']) db.run(`DELETE FROM ${table} WHERE vault = ? AND id = ?`, vault, id)
       drop(id)
+      bases.delete(id)
     },
     announce: work => db.transaction(() => {
       work()

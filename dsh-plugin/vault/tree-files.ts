@@ -1,7 +1,7 @@
 import { groupBy } from '../../shared-format/group.ts'
 import { hash } from '../../shared-format/hash.ts'
 import type { Branch, Tree, Turn } from '../../shared-format/model.ts'
-import { returnEnds } from '../../shared-format/render/annotations.ts'
+import { type ReturnEnd, returnEnds, returnEndsAt } from '../../shared-format/render/annotations.ts'
 import { planCanvas } from '../../shared-format/render/canvas.ts'
 import { fileId } from '../../shared-format/render/context.ts'
 import { renderMindmap } from '../../shared-format/render/mindmap.ts'
@@ -48,8 +48,7 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
   const paths = (ids: readonly string[]): string => ids.map(id => context.pathOf(id)).join()
   const linkTo = (branch: Branch | undefined): string => (branch ? branch.title + paths(notesOf(branch)) : '')
 
-  const returnsStamp = (branch: Branch): string =>
-    returnEnds(context, branch).map(({ turn, other, otherTurn }) => `${turn?.turn} ${otherTurn?.turn} ${linkTo(other)}`).join()
+  const returnsStamp = (ends: readonly ReturnEnd[]): string => ends.map(({ turn, other, otherTurn }) => `${turn?.turn} ${otherTurn?.turn} ${linkTo(other)}`).join()
 
   const notes = tree.branches.toSorted((a, b) => a.createdAt - b.createdAt).flatMap(branch => {
     const name = fileName(branch.title, branch === tree.branches[0] ? words.untitled : words.fork)
@@ -64,13 +63,14 @@ export function treeFiles(context: NoteContext, tree: Tree, formats: readonly Fo
         const children = [0, ...turns.map(({ turn }) => turn)].flatMap(turn => index.leaving(branch.id, turn))
         const head = n === 0 ? [tree.title, branchStamp(branch), ...sources.map(other => linkTo(context.findBranch(other ?? '')))] : []
         const notes = turns.map(({ turn }) => branch.turnNotes[turn])
-        return hash(linkTo(branch), paths(viewIds), ...head, turns.map(turnStamp).join(''), notes.join(), children.map(linkTo).join(), returnsStamp(branch))
+        const ends = [undefined, ...turns].flatMap(turn => returnEndsAt(context, branch, turn))
+        return hash(linkTo(branch), paths(viewIds), ...head, turns.map(turnStamp).join(''), notes.join(), children.map(linkTo).join(), returnsStamp(ends))
       },
       merge: markdownMerge(() => renderNote(context, tree, branch, n + 1)),
     }))
   })
 
-  const stamp = (): string => hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch)) + returnsStamp(branch)).join())
+  const stamp = (): string => hash(paths(viewIds), tree.branches.map(branch => branchStamp(branch) + paths(notesOf(branch)) + returnsStamp(returnEnds(context, branch))).join())
   const views = {
     canvas: { name: `${stem}.canvas`, merge: canvasMerge(fileId.canvas(tree.id), touched => planCanvas(context, tree, touched)) },
     mindmap: { name: `${stem} - ${words.map}.md`, merge: markdownMerge(() => renderMindmap(context, tree)) },

@@ -38,6 +38,8 @@ test.each(Object.keys(KINDS))('%s: edits survive turns, stale saves, crashes and
           if (reliable || (kind !== 'map' && edited.size === 0)) expect(merged.text).toMatch(new RegExp(`B${n}B[^B]*v${v} `))
         }
       }
+      // Only the first merge from a base can draw on what this process remembers of it.
+      expect(mergeMarkdown(next(), disk, base)).toEqual(merged)
       expect(merged.changed).toBe(merged.text !== disk)
       expect(mergeMarkdown(next(), merged.text, merged.base)).toEqual({ ...merged, changed: false })
       saves.push(disk = merged.text)

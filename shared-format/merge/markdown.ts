@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { type Block, type SummedBlock, checksum, endsDiagram, firstLine, pieceOf, writePieces } from './blocks.ts'
 import { type Origin, mergeBody } from './body.ts'
 import { readBase, requireBase, same } from './json.ts'
@@ -19,6 +20,10 @@ export interface MarkdownDocument {
 type Generated = Pick<MarkdownBase, 'id' | 'stamp' | 'properties' | 'blocks'>
 
 const VERSION = 'markdown-1'
+const CHARS_KEPT = 4_000_000
+
+/** By their stored form, the bases of files that have just grown untouched, so that the next turn neither parses nor renders the old version. */
+const growing = new LRUCache<string, { base: MarkdownBase; text: string }>({ maxSize: CHARS_KEPT, sizeCalculation: (_, stored) => stored.length })
 
 const toLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text)
 const stamped = ({ id, properties, stamp }: Generated): Properties => ({ grove_id: id, ...properties, grove_rev: stamp })
@@ -27,22 +32,26 @@ const render = (generated: Generated): string => joinFrontmatter(writeProperties
 
 /** Throws `UnreadableFile` if the properties on disk do not parse. */
 export function mergeMarkdown(next: MarkdownDocument, disk: string | undefined, base: string | undefined): Merged {
-  const stored = readBase<MarkdownBase>(base, VERSION)
+  const known = growing.get(base ?? '')
+  growing.delete(base ?? '')
+  const stored = known?.base ?? readBase<MarkdownBase>(base, VERSION)
   const old = stored?.id === next.id ? stored : undefined
   const content = { id: next.id, properties: JSON.parse(JSON.stringify(next.properties)) as Properties, blocks: summed(next, old) }
   const current = toLf(disk ?? '')
-  const finish = (text: string, stamp: string, deleted: string[]): Merged => {
+  const finish = (text: string, stamp: string, deleted: string[], isUntouched = false): Merged => {
     const generated = { ...content, stamp }
     const changed = text !== current
     const saved: MarkdownBase = { v: VERSION, ...generated, deleted, history: nextHistory(old, generated) }
-    if (disk !== undefined && !changed) return { text: disk, base: JSON.stringify(saved), changed }
-    return { text: /^.*\r\n/.test(disk ?? '') ? text.replaceAll('\n', '\r\n') : text, base: JSON.stringify(saved), changed }
+    const json = JSON.stringify(saved)
+    if (old && isUntouched) growing.set(json, { base: saved, text })
+    if (disk !== undefined && !changed) return { text: disk, base: json, changed }
+    return { text: /^.*\r\n/.test(disk ?? '') ? text.replaceAll('\n', '\r\n') : text, base: json, changed }
   }
 
   // A blank file holds nothing of the user's, and is more often a save cut short than a wish.
-  if (!/\S/.test(current) || (old?.deleted.length === 0 && current === render(old))) {
+  if (!/\S/.test(current) || (old?.deleted.length === 0 && current === (known?.text ?? render(old)))) {
     const stamp = nextStamp(content, [], undefined, old)
-    return finish(render({ ...content, stamp }), stamp, [])
+    return finish(render({ ...content, stamp }), stamp, [], true)
   }
 
   const { yaml, body } = splitFrontmatter(current)

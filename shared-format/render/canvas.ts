@@ -4,7 +4,7 @@ import type { Branch, Tree, Turn } from '../model.ts'
 import { excerpt, safeLine } from '../safe-text/line.ts'
 import { stateOf, sumStats } from '../stats.ts'
 import { countTurns, indexOf, isBranched } from '../tree.ts'
-import { markPhrase, ownNote, returnEnds, returnLinks } from './annotations.ts'
+import { markPhrase, ownNote, returnEnds, returnEndsAt, returnLinks } from './annotations.ts'
 import { CARD_WIDTH, colorsOf, connect, connectReturn, NOTE_COLOR } from './cards.ts'
 import { fileId, noteLink, type RenderContext, wikiLink } from './context.ts'
 import { foldRuns } from './folds.ts'
@@ -88,7 +88,7 @@ export function planCanvas(context: RenderContext, tree: Tree, touched: Readonly
   /** In a card of its own, because a card in the middle of a column has no room to grow. An arrow shows a bring-back within the tree. */
   function addRemarks(branch: Branch, turn: Turn | undefined, beside: string): void {
     const note = turn ? branch.turnNotes[turn.turn] : ownNote(branch)
-    const leavesTree = ends.some(end => end.branch === branch && end.turn === turn && !index.branch(end.other.id))
+    const leavesTree = returnEndsAt(context, branch, turn).some(({ other }) => !index.branch(other.id))
     const text = paragraphs(
       !turn && safeLine(markPhrase(context, branch), 160),
       note && `📌 ${safeLine(excerpt(note, 240))}`,

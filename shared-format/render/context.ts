@@ -4,7 +4,7 @@ import { linkAlias } from '../safe-text/line.ts'
 import { partOf } from '../tree.ts'
 import type { FileWords } from '../words/files.ts'
 
-/** What a renderer needs besides the tree. */
+/** What a renderer needs besides the tree. It serves while no tree changes. */
 export interface RenderContext {
   words: FileWords
   level: Level

@@ -1,10 +1,11 @@
+import { groupBy } from '../group.ts'
 import { hash } from '../hash.ts'
 import { itemsAt } from '../levels.ts'
 import type { Block, MarkdownDocument } from '../merge/markdown.ts'
 import type { Branch, BranchPoint, Item, Tree, Turn } from '../model.ts'
 import { excerpt, plainLine, safeLine } from '../safe-text/line.ts'
 import { stateOf } from '../stats.ts'
-import { indexOf } from '../tree.ts'
+import { indexOf, partOf } from '../tree.ts'
 import type { FileWords } from '../words/files.ts'
 import { remarksAt } from './annotations.ts'
 import { fileId, linkFrom, notePath, type RenderContext } from './context.ts'
@@ -68,27 +69,32 @@ export function renderOutline(context: RenderContext, tree: Tree): MarkdownDocum
   const restarted: Branch[] = []
   const bullet = (depth: number, markdown: string): string => `${'  '.repeat(depth)}- ${markdown}`
 
-  function addTurn(branch: Branch, turn: Turn, depth: number): void {
-    const link = linkFrom(path, notePath(context, branch, turn.turn))
+  /** `place` changes with the paths of the outline and of the turn's note. */
+  function addTurn(branch: Branch, turn: Turn, depth: number, place: string): void {
+    const blockId = hash(turn.session, turn.turn).slice(0, 12)
     const points = pointsBeside(tree, turn)
     const inherited = turn.session !== branch.id
     const remarks = remarksAt(context, branch, turn, COLUMNS)
-    const text = context.reuse(`outline ${turn.session} ${turn.revision} ${depth} ${link} ${points.length} ${inherited} ${remarks.join()}`, () => {
+    const text = context.reuse(`outline ${blockId} ${turn.revision} ${depth} ${place} ${points.length} ${inherited} ${remarks.join()}`, () => {
+      const link = linkFrom(path, notePath(context, branch, turn.turn))
       const label = joined(plainLine(turnLabel(words, turn), COLUMNS), statePhrase(words, stateOf(turn)), turn.error, inherited && words.inherited)
       const rows = rowsOf(context, turn, points).flatMap(row =>
         [bullet(depth + 1, safeLine(row.text)), ...(row.under ?? []).map(line => bullet(depth + 2, safeLine(line)))])
       return [bullet(depth, `**${turn.turn}** ${safeLine(label)}${link}`), ...rows, ...remarks.map(line => bullet(depth + 1, safeLine(line)))].join('\n')
     })
-    blocks.push({ id: hash(turn.session, turn.turn).slice(0, 12), style: 'item', text })
+    blocks.push({ id: blockId, style: 'item', text })
   }
 
   function addContents(branch: Branch, depth: number): void {
     const remarks = remarksAt(context, branch, undefined, COLUMNS).map(line => bullet(depth, safeLine(line)))
     if (remarks.length > 0) blocks.push({ id: hash('remarks', branch.id).slice(0, 12), style: 'item', text: remarks.join('\n') })
     for (const child of index.leaving(branch.id, 0)) addBranch(child, depth)
-    for (const turn of branch.turns) {
-      addTurn(branch, turn, depth)
-      for (const child of index.leaving(branch.id, turn.turn)) addBranch(child, depth + 1)
+    for (const [part, turns] of groupBy(branch.turns, ({ turn }) => partOf(branch, turn))) {
+      const place = hash(path ?? '', context.pathOf(fileId.note(branch.id, part)) ?? '')
+      for (const turn of turns) {
+        addTurn(branch, turn, depth, place)
+        for (const child of index.leaving(branch.id, turn.turn)) addBranch(child, depth + 1)
+      }
     }
   }
 

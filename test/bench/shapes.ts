@@ -12,7 +12,11 @@ export interface Shape {
   grow(root: Log, size: number, addTurn: AddTurn): Log
   /** `size` cards of the user's go on the canvas after the first sync. */
   hasCards?: boolean
+  /** Every other branch is brought back to the one that goes on, after the first sync. */
+  hasReturns?: boolean
 }
+
+export const TURNS_PER_RETURN = 10
 
 const megabytes = (bytes: number): string => `${number(bytes / 1e6)} MB`
 
@@ -42,6 +46,15 @@ export const SHAPES: Shape[] = [
     name: size => `A chain of forks ${number(size)} deep`,
     size: 200,
     grow: (root, size, addTurn) => times(size, () => undefined).reduce<Log>(log => addTurn(log.fork()), root),
+  },
+  {
+    name: size => `${number(size)} bring-backs to a branch of ${number(size * TURNS_PER_RETURN)} turns`,
+    size: 100,
+    grow(root, size, addTurn) {
+      times(size, () => addTurn(root.fork(1)))
+      return times(size * TURNS_PER_RETURN - 2, () => addTurn(root)).at(-1)!
+    },
+    hasReturns: true,
   },
   {
     name: size => `A tool result of ${megabytes(size)}`,

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { appendFileSync, readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { annotationStore } from '../../../dsh-plugin/store/annotations.ts'
+import { openState } from '../../../dsh-plugin/store/state.ts'
 import type { Dsh } from '../../harness/dsh.ts'
 import { groveFetch } from '../../harness/grove.ts'
 import type { Dialect } from '../../harness/log-file.ts'
@@ -10,7 +12,7 @@ import { call, current, elapsed, firstSync, lookNow, startWithout, untilWritten,
 import { runCli } from '../program.ts'
 import type { Row } from '../rows.ts'
 import { inTurn, sample } from '../samples.ts'
-import { type Shape, SHAPES } from '../shapes.ts'
+import { type Shape, SHAPES, TURNS_PER_RETURN } from '../shapes.ts'
 import type { Bench, Suite } from '../suite.ts'
 import { assertWritten } from '../vault.ts'
 import { times, workday } from '../workday.ts'
@@ -26,7 +28,7 @@ function build(folder: string, dialect: Dialect, shape: Shape, size: number) {
     return log
   }
   const tip = shape.grow(addTurn(addTurn(root)), size, addTurn)
-  return { home, turns, id: tip.id, path: relative(home, tip.path), next: holdBack(tip, 1, nextIn(tip))[0]!, cards: shape.hasCards ? size : 0 }
+  return { home, turns, id: tip.id, path: relative(home, tip.path), next: holdBack(tip, 1, nextIn(tip))[0]!, cards: shape.hasCards ? size : 0, shape }
 }
 
 /** Lays the user's cards, with arrows, over the place where the tree will grow. Returns a check that they are all still there. */
@@ -51,10 +53,24 @@ async function addCards(dsh: Dsh, sessionId: string, count: number): Promise<() 
   }
 }
 
-const measure = (bench: Bench, { home, turns, id, path, next, cards }: ReturnType<typeof build>) => withDsh(bench, 'vault', async dsh => {
+/** Records them as another process would, since DSH 0.1 cannot deliver one to a v4 log. */
+async function addReturns(dsh: Dsh, target: string): Promise<void> {
+  const { db } = openState(join(dsh.home, 'grove'))
+  const sources = (await call(dsh, 'tree', { sessionId: target })).tree.branches.filter(({ id }) => id !== target)
+  const returns = sources.map(({ id }, n) => ({ source: id, through: 2, target, after: n * TURNS_PER_RETURN + 2, at: Date.now(), message: `message-${n}` }))
+  for (const sent of returns) for (const id of [sent.source, target]) annotationStore(db).change(id, stored => ({ returns: [...stored.returns ?? [], sent] }))
+  db.close()
+  await lookNow(dsh)
+  await current(dsh)
+  const canvas = readFileSync(join(vaultOf(dsh), (await call(dsh, 'vault/files', { sessionId: target })).canvas!), 'utf8')
+  assert.equal(canvas.split('↩').length - 1, returns.length)
+}
+
+const measure = (bench: Bench, { home, turns, id, path, next, cards, shape }: ReturnType<typeof build>) => withDsh(bench, 'vault', async dsh => {
   const sync = await firstSync(dsh, await startWithout(dsh, home))
   assertWritten(vaultOf(dsh), { turns, trees: 1 })
   const assertCards = cards > 0 ? await addCards(dsh, id, cards) : undefined
+  if (shape.hasReturns) await addReturns(dsh, id)
   const turn = (await call(dsh, 'lineage', { sessionId: id })).branch.lastTurn + 1
   const more = await untilWritten(dsh, () => {
     appendFileSync(join(dsh.home, path), next.bytes)
@@ -74,7 +90,7 @@ async function rowsOf(bench: Bench, shape: Shape): Promise<Row[]> {
   const [quarter, full] = [await at(Math.round(size / 4)), await at(size)]
   const row = (what: string, name: keyof typeof full): Row => ({ work: `${shape.name(size)}: ${what}`, grove: full[name], baseline: ['a quarter', quarter[name]] })
   const first = [row('first sync', 'sync'), { ...row('peak memory added', 'memory'), unit: 'MB' as const }]
-  return [...shape.hasCards ? [] : first, row('one more turn', 'more')]
+  return [...shape.hasCards || shape.hasReturns ? [] : first, row('one more turn', 'more')]
 }
 
 async function refusals(bench: Bench): Promise<Row[]> {

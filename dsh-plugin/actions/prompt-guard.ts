@@ -9,7 +9,7 @@ import { ownerOf } from './owner.ts'
 /** A headless DSH has no address to hand a prompt to, and on 0.1 nothing stops a second writer from corrupting its log. */
 async function isRunningHeadless(host: Host, caller: Caller, sessionId: string): Promise<boolean> {
   const { home, library } = host.grove
-  if (library.sessions.get(sessionId)?.turns.at(-1)?.status !== 'running') return false
+  if (!library.sessions.get(sessionId)?.isRunning) return false
   const reachable = [process.pid, ...runningHosts(home).map(({ pid }) => pid)]
   return presentPids(home).some(pid => !reachable.includes(pid)) && !(await (await ownerOf(host, caller, sessionId)).isLoaded(sessionId))
 }

@@ -44,24 +44,24 @@ export function createGenealogy(sessions: ReadonlyMap<string, Session>, store: L
     // A fork made after a turn's owner is gone learns of it from the forks that knew it.
     const remembered = session.inherited > 0 && !noticed.has(id) ? (store.get(id)?.origins ?? []) : []
     remembered.forEach((origin, n) => {
-      const key = session.turns[n]?.key
+      const key = session.keys[n]
       if (key !== undefined && !runners.has(key) && !origin.startsWith(LOST)) learn(key, origin)
     })
     // The last turn seen may have been running, and a turn's key is not final until it has a message.
-    for (const { key } of session.turns.slice(Math.max(session.inherited, (noticed.get(id) ?? 0) - 1))) {
+    for (const key of session.keys.slice(Math.max(session.inherited, (noticed.get(id) ?? 0) - 1))) {
       const rival = sessions.get(runners.get(key) ?? '')
       if (!rival || byAge(session, rival) < 0) learn(key, id)
     }
-    noticed.set(id, session.turns.length)
+    noticed.set(id, session.keys.length)
     return wasMissed
   }
 
   function originsOf(session: Session, named: Session | undefined, stored: Lineage | undefined): string[] {
     const namedOrigins = named && place(named).origins
-    return session.turns.slice(0, session.inherited).map(({ key }, n) => {
+    return session.keys.slice(0, session.inherited).map((key, n) => {
       const remembered = stored?.origins[n]
       if (remembered && !remembered.startsWith(LOST)) return remembered
-      if (named?.turns[n]?.key === key) return namedOrigins?.[n] ?? named.header.id
+      if (named?.keys[n] === key) return namedOrigins?.[n] ?? named.header.id
       const runner = runners.get(key)
       if (runner !== undefined && runner !== session.header.id) return runner
       missed.add(key)

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { changeDetector } from '../files.ts'
 import type { Grove } from '../grove.ts'
+import type { OldEdge } from '../logs/events/old-edge.ts'
 import { lineageStore } from '../store/lineage.ts'
-import { mayHoldRecord, type OldEdge, readRegistry, recordIn } from './conversation-tree.ts'
+import { readRegistry } from './conversation-tree.ts'
 
 /** Each text is offered once, and never replaces what the user has written or removed in Grove. */
 function importNote({ state, annotations }: Grove, id: string, note: string, isDefault: boolean): boolean {
@@ -23,7 +24,7 @@ function createImporter(grove: Grove): () => string[] {
   const lineage = lineageStore(grove.state.db)
   /** By child. An edge counts only once its child is there: a pending one may never have been made. */
   const waiting = new Map<string, OldEdge>()
-  const searched = new Set<string>()
+  const taken = new Set<string>()
 
   function takeRegistry(): string[] {
     problems.clear('log', file)
@@ -42,11 +43,10 @@ function createImporter(grove: Grove): () => string[] {
 
   return () => {
     const changed = new Set(hasChanged() ? takeRegistry() : [])
-    for (const [id, session] of sessions) {
-      if (!mayHoldRecord(session) || searched.has(id)) continue
-      searched.add(id)
-      const edge = waiting.has(id) || lineage.edgeTo(id) ? undefined : recordIn(grove, session)
-      if (edge) waiting.set(id, edge)
+    for (const [id, { oldEdge }] of sessions) {
+      if (!oldEdge || taken.has(id)) continue
+      taken.add(id)
+      if (!waiting.has(id)) waiting.set(id, oldEdge)
     }
     for (const [child, { parentId, headerParentId = parentId, turn }] of waiting) {
       if (!sessions.has(child)) continue

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { onFirstUse } from '../../shared-format/first-use.ts'
 import type { BranchPoint, Item, Stats, TurnStatus } from '../../shared-format/model.ts'
 import { clip } from '../../shared-format/safe-text/redact.ts'
+import type { OldEdge } from './events/old-edge.ts'
 import type { Header } from './header.ts'
 
 /** What is kept of tool arguments, tool output and injected text. */
@@ -39,6 +40,7 @@ export interface FoldState {
   /** This is a subagent, or a copy of one, and its task has yet to come. */
   awaitsTask?: boolean
   model?: string
+  oldEdge?: OldEdge
   /** How many turns at the start are copies of another session's. */
   inherited: number
   /** How many turns have begun. */

@@ -5,6 +5,7 @@ import { emptyStats } from '../../shared-format/stats.ts'
 import { approvalEvents } from './events/asks.ts'
 import { delegationEvents } from './events/delegation.ts'
 import { messageEvents } from './events/messages.ts'
+import { oldEdgeEvents } from './events/old-edge.ts'
 import { steeringEvents } from './events/steering.ts'
 import { toolEvents } from './events/tools.ts'
 import { clipDetail, clipPoint, type FoldedTurn, type FoldState, type Handler, happenings, on, ownTurn } from './fold-state.ts'
@@ -75,7 +76,7 @@ const sessionEvents: Record<string, Handler> = {
 }
 
 const HANDLERS = new Map(
-  Object.entries({ ...sessionEvents, ...messageEvents, ...toolEvents, ...approvalEvents, ...delegationEvents, ...steeringEvents }),
+  Object.entries({ ...sessionEvents, ...messageEvents, ...toolEvents, ...approvalEvents, ...delegationEvents, ...steeringEvents, ...oldEdgeEvents }),
 )
 
 export interface Fold {

@@ -8,10 +8,16 @@ import type { FoldedTurn, FoldState } from './fold-state.ts'
 const PROMPT_COLUMNS = 200
 const ANSWER_COLUMNS = 280
 
+type Outset = Pick<FoldState, 'header' | 'title' | 'label' | 'oldEdge' | 'inherited' | 'updatedAt'>
+
 /** A session as its log describes it, before anything is known of its relatives. */
-export interface Session extends Pick<FoldState, 'header' | 'title' | 'label' | 'inherited' | 'updatedAt'> {
-  /** One for each `turn/start`, inherited ones first. */
-  turns: Turn[]
+export interface Session extends Outset {
+  /** One for each `turn/start`, inherited ones first. They may have to be parsed, so what goes over all sessions uses the fields below. */
+  readonly turns: Turn[]
+  keys: string[]
+  isRunning: boolean
+  /** The number of the newest turn that it has run to an end, or 0. */
+  lastEnded: number
 }
 
 /** A bring-back that was added as context, during the turn or after it, did not start it. */
@@ -41,6 +47,11 @@ export function summarise(session: string, folded: FoldedTurn): Turn {
   }
 }
 
-export function sessionOf({ header, title, label, inherited, updatedAt }: FoldState, turns: Turn[]): Session {
-  return { header, title, label, inherited, updatedAt, turns }
+export function sessionOf({ header, title, label, oldEdge, inherited, updatedAt }: Outset, turns: Turn[]): Session {
+  return {
+    header, title, label, oldEdge, inherited, updatedAt, turns,
+    keys: turns.map(({ key }) => key),
+    isRunning: turns.at(-1)?.status === 'running',
+    lastEnded: turns.findLast(({ status }, n) => n >= inherited && status !== 'running')?.turn ?? 0,
+  }
 }

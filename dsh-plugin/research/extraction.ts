@@ -66,7 +66,7 @@ function followMark(grove: Grove, session: Session): void {
   if (JSON.stringify((JSON.parse(stored) as { mark?: unknown }).mark) !== JSON.stringify(mark)) return
   const { language } = grove.configuration()
   const title = titleOf(fileWords[language], findBranch({ grove }, id)?.branch ?? { title: '' })
-  const source = { session: id, turn: session.turns.slice(session.inherited).findLast(({ status }) => status !== 'running')?.turn }
+  const source = { session: id, turn: session.lastEnded || undefined }
   settleGoal(grove, session)
   store.write(cwd, { by: 'user', action: 'mark', source, words: researchWords[language] }, draft => {
     const { goal, topic } = shelfOf(draft.graph, store.marksOf(id))
@@ -83,7 +83,7 @@ export function mayBeBehind(grove: Grove): string[] {
   const all = storeOf(grove).allMarks()
   return [...grove.library.sessions].flatMap(([id, session]) => {
     const marks = all.get(id) ?? {}
-    return marks.deadEnd !== undefined || grove.annotations.of(id).mark || turnsAfter(session, marks).length > 0 ? id : []
+    return marks.deadEnd !== undefined || grove.annotations.of(id).mark || session.lastEnded > (marks.extracted ?? 0) ? id : []
   })
 }
 

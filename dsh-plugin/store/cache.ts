@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { groupBy } from '../../shared-format/group.ts'
+import { onFirstUse } from '../../shared-format/first-use.ts'
 import type { Item, Turn } from '../../shared-format/model.ts'
 import type { Fold } from '../logs/fold.ts'
 import type { FoldState } from '../logs/fold-state.ts'
@@ -8,7 +8,7 @@ import { openGuarded } from './damage.ts'
 import { type Database, openDatabase, removeDatabase } from './database.ts'
 
 /** Raise it when the fold, the summaries or these tables change. A cache of another version is rebuilt. */
-const VERSION = 1
+const VERSION = 2
 
 // A copied turn is stored under no session, and only while no session is known to have run it.
 // The last two indexes hold all that `load` needs, so that it reads no items and no fold state.
@@ -17,7 +17,7 @@ const TABLES = `
   CREATE TABLE logs (place TEXT PRIMARY KEY, revision TEXT, session TEXT, inherited TEXT, cursor TEXT, state TEXT);
   CREATE TABLE turns (session TEXT, key TEXT, turn INTEGER, summary TEXT, items TEXT, PRIMARY KEY (session, key));
   CREATE INDEX turns_by_key ON turns (key);
-  CREATE INDEX turns_in_order ON turns (session, turn, summary);
+  CREATE INDEX turns_in_order ON turns (session, turn, key, summary);
   CREATE INDEX logs_in_brief ON logs (place, revision, cursor, session, inherited);
   PRAGMA user_version = ${VERSION};`
 
@@ -38,6 +38,7 @@ export interface Resume {
 
 /** `cache.db`: folded logs, and how far each has been read. It is safe to delete. */
 export interface Cache {
+  /** A session's turns are parsed when they are first asked for. A start that finds nothing new asks for none. */
   load(): CachedLog[]
   /** The log, if another thread or process has read it at this revision. */
   at(place: string, revision: string): CachedLog | undefined
@@ -55,6 +56,29 @@ export interface Cache {
 }
 
 interface LogRow { place: string; revision: string; reading: string; session: string; inherited: string }
+
+/** The turns that are stored under one session: their keys with commas between, and their summaries as a JSON list. */
+interface OwnerRow { owner: string; keys: string; summaries: Uint8Array }
+
+interface Unparsed { keys: string[]; turns(): Map<string, Turn> }
+
+/** A getter on each of many objects would make them all slow. */
+class LazyTurns {
+  readonly #turns: () => Turn[]
+  constructor(turns: () => Turn[]) {
+    this.#turns = turns
+  }
+
+  get turns(): Turn[] {
+    return this.#turns()
+  }
+}
+
+const OWNER_ROWS = `
+  SELECT session AS owner, group_concat(key) AS keys, CAST('[' || group_concat(summary) || ']' AS BLOB) AS summaries
+  FROM turns INDEXED BY turns_in_order GROUP BY session`
+
+const utf8 = new TextDecoder()
 
 const LOG_ROWS = 'SELECT place, revision, revision || cursor AS reading, session, inherited FROM logs'
 
@@ -90,6 +114,10 @@ export function openCache(folder: string): Cache {
     return [...copies, ...db.all<{ summary: string }>('SELECT summary FROM turns WHERE session = ? ORDER BY turn', id)].map(parseTurn)
   }
 
+  function unparsed({ keys, summaries }: OwnerRow): Unparsed {
+    return { keys: keys.split(','), turns: onFirstUse(() => new Map((parse(utf8.decode(summaries)) as Turn[]).map(turn => [turn.key, turn]))) }
+  }
+
   function storeTurn(turn: Turn, items: Item[], copied: boolean): void {
     if (copied && db.get('SELECT 1 FROM turns WHERE key = ?', turn.key)) return
     if (!copied) db.run("DELETE FROM turns WHERE session = '' AND key = ?", turn.key)
@@ -99,26 +127,26 @@ export function openCache(folder: string): Cache {
   return {
     load() {
       // As one, so that no other process stores a log between the two.
-      const [turns, logRows] = db.transaction(() => [
-        db.map('SELECT session AS owner, summary FROM turns ORDER BY session, turn', (row: { owner: string; summary: string }) =>
-          ({ owner: row.owner, turn: parseTurn(row) })),
-        db.all<LogRow>(LOG_ROWS),
-      ] as const)
-      const byOwner = groupBy(turns, ({ owner }) => owner)
-      const byKey = new Map(turns.map(({ turn }) => [turn.key, turn]))
-      return logRows.flatMap(({ place, revision, reading, ...row }) => {
-        const session = parse(row.session) as Session
-        const copies = (parse(row.inherited) as string[]).flatMap(key => byKey.get(key) ?? [])
-        session.turns = [...copies, ...(byOwner.get(session.header.id) ?? []).map(({ turn }) => turn)]
-        return copies.length === session.inherited ? [{ place, revision, reading, session }] : []
+      const [ownerRows, logRows] = db.transaction(() => [db.all<OwnerRow>(OWNER_ROWS), db.all<LogRow>(LOG_ROWS)] as const)
+      const byOwner = new Map(ownerRows.map(row => [row.owner, unparsed(row)]))
+      const byKey = new Map<string, Unparsed>()
+      for (const stored of byOwner.values()) for (const key of stored.keys) byKey.set(key, stored)
+      return logRows.flatMap(row => {
+        const brief = parse(row.session) as Session
+        const copied = (parse(row.inherited) as string[]).filter(key => byKey.has(key))
+        if (copied.length !== brief.inherited) return []
+        const own = byOwner.get(brief.header.id)
+        const turns = onFirstUse(() => [...copied.flatMap(key => byKey.get(key)?.turns().get(key) ?? []), ...(own?.turns().values() ?? [])])
+        const session = Object.assign(new LazyTurns(turns), brief, { keys: copied.concat(own?.keys ?? []) })
+        return { place: row.place, revision: row.revision, reading: row.reading, session }
       })
     },
 
     at(place, revision) {
       const row = logRow(place)
       if (row?.revision !== revision) return undefined
-      const session = parse(row.session) as Session
-      session.turns = storedTurns(row, session.header.id)
+      const brief = parse(row.session) as Session
+      const session = sessionOf(brief, storedTurns(row, brief.header.id))
       // No lock is taken, so the turns may be those of a later reading.
       return logRow(place)?.reading === row.reading ? { place, revision, reading: row.reading, session } : undefined
     },
@@ -141,8 +169,7 @@ export function openCache(folder: string): Cache {
         // A log that was read while its seed was still being written showed copies as its own.
         db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ? AND turn <= ?", id, session.turns[state.inherited - 1]?.turn ?? -1)
         fresh.forEach(({ turn, items }, n) => storeTurn(turn, items, kept + n < state.inherited))
-        const inherited = session.turns.slice(0, state.inherited).map(({ key }) => key)
-        const values = [{ ...session, turns: [] }, inherited, cursor, state].map(value => JSON.stringify(value))
+        const values = [{ ...session, turns: undefined, keys: undefined }, session.keys.slice(0, state.inherited), cursor, state].map(value => JSON.stringify(value))
         db.run('REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?)', place, revision, ...values)
         return { place, revision, reading: revision + JSON.stringify(cursor), session }
       })

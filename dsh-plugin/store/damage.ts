@@ -76,7 +76,6 @@ export function openGuarded(store: Store): GuardedDatabase {
     check,
     condemn,
     all: (sql, ...values) => watched(() => db.all(sql, ...values)),
-    map: (sql, convert) => watched(() => db.map(sql, convert)),
     get: (sql, ...values) => watched(() => db.get(sql, ...values)),
     run: (sql, ...values) => write(() => db.run(sql, ...values)),
     exec: script => write(() => db.exec(script)),

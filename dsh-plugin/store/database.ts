@@ -4,8 +4,6 @@ import { removeFile } from '../files.ts'
 /** A SQLite file that several processes may have open at once. */
 export interface Database {
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[]
-  /** For many large rows: each is garbage before the next is read. */
-  map<Row, Result>(sql: string, convert: (row: Row) => Result): Result[]
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined
   run(sql: string, ...values: SQLInputValue[]): void
   exec(script: string): void
@@ -52,7 +50,6 @@ export function openDatabase(path: string, rebuildable = false): Database {
 
   return {
     all: <Row>(sql: string, ...values: SQLInputValue[]) => prepared(sql).all(...values) as Row[],
-    map: <Row, Result>(sql: string, convert: (row: Row) => Result) => Array.from(prepared(sql).iterate() as Iterable<Row>, convert),
     get: <Row>(sql: string, ...values: SQLInputValue[]) => prepared(sql).get(...values) as Row | undefined,
     run: (sql, ...values) => void prepared(sql).run(...values),
     exec: script => db.exec(script),

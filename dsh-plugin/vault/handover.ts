@@ -28,7 +28,7 @@ export function createHandover(grove: Grove, records: FileRecords): Handover {
 
   /** Those that may be behind though nothing has changed: a running turn's progress is in no stamp, and an unreadable log may have gone. */
   const doubtful = (): string[] => [
-    ...[...library.sessions].flatMap(([id, { turns }]) => (turns.at(-1)?.status === 'running' ? (forest.treeIdOf(id) ?? []) : [])),
+    ...[...library.sessions].flatMap(([id, { isRunning }]) => (isRunning ? (forest.treeIdOf(id) ?? []) : [])),
     ...records.all().flatMap(({ status, stamp, session, group }) => (status === 'live' && (!stamp || (session && !library.sessions.has(session))) ? group : [])),
   ]
 

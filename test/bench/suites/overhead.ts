@@ -7,7 +7,7 @@ import { until } from '../../harness/until.ts'
 import { writeHistory } from '../history.ts'
 import { current, elapsed, SETTLE_MS, stageLogs, STARTED_MS, vaultOf, withDsh } from '../host.ts'
 import { number, withinPercent } from '../rows.ts'
-import { inTurn, sample, type Series } from '../samples.ts'
+import { inTurn, type Reading, sample } from '../samples.ts'
 import type { Suite } from '../suite.ts'
 import { author, times } from '../workday.ts'
 
@@ -15,9 +15,14 @@ import { author, times } from '../workday.ts'
 const BOOTS_PER_RUN = 40
 /** Six is the least that gives an interval. */
 const STREAMS_PER_RUN = 6
-/** Together they outlast the time for which Grove holds work back from a busy DSH. */
 const SESSIONS = 5
 const TURNS = 4
+const PAUSE_MS = 200
+
+type Pair<Value> = Record<'grove' | 'plain', Value>
+
+/** Each goes first half of the time, so that a drift of the machine cancels out. */
+const inOrder = (n: number) => (n % 2 === 0 ? ['plain', 'grove'] as const : ['grove', 'plain'] as const)
 
 /** Until DSH prints its address. The harness looks for that too seldom for a difference of 3%. */
 async function boot(dsh: Dsh): Promise<number> {
@@ -26,31 +31,51 @@ async function boot(dsh: Dsh): Promise<number> {
   return ms
 }
 
-async function bootOnly(dsh: Dsh): Promise<number> {
-  const ms = await boot(dsh)
-  await dsh.stop()
-  return ms
-}
-
-/** The time of the turns, by DSH's own events, with a model that never waits. An untimed turn and a pause come first. */
-async function stream(dsh: Dsh, reply: string, hasGrove: boolean): Promise<number> {
+/** Starts DSH, with an untimed turn. Returns the conversations to time. */
+async function warmUp(dsh: Dsh, reply: string): Promise<string[]> {
   await dsh.start()
   await sleep(STARTED_MS)
-  const [warmUp, ...ids] = await inTurn(times(SESSIONS + 1, () => dsh.workspace('streaming')), folder => dsh.session(folder))
-  await dsh.say(warmUp!, 'Ready?', reply)
+  const [first, ...ids] = await inTurn(times(SESSIONS + 1, () => dsh.workspace('streaming')), folder => dsh.session(folder))
+  await dsh.say(first!, 'Ready?', reply)
   await sleep(SETTLE_MS)
-  for (const id of ids) {
-    for (const prompt of times(TURNS, turn => `Question ${turn + 1} of ${id}`)) {
-      assert.equal((await dsh.say(id, prompt, `${reply}\n\nSo much for ${prompt}.`)).reason.kind, 'completed')
+  return ids
+}
+
+/** The time of the turns, by DSH's own events, with a model that never waits. */
+async function converse(dsh: Dsh, id: string, reply: string): Promise<number> {
+  for (const prompt of times(TURNS, turn => `Question ${turn + 1} of ${id}`)) {
+    assert.equal((await dsh.say(id, prompt, `${reply}\n\nSo much for ${prompt}.`)).reason.kind, 'completed')
+  }
+  const total = (type: string): number => dsh.events(id).filter(event => event.type === type).reduce((sum, { time }) => sum + time, 0)
+  return total('turn/end') - total('turn/start')
+}
+
+/** Both are running, and take turns by the conversation, since the machine's speed changes within seconds. */
+async function streamBoth(hosts: Pair<Dsh>, reply: string, pair: number): Promise<Pair<Reading>> {
+  const [grove, plain] = await Promise.all([warmUp(hosts.grove, reply), warmUp(hosts.plain, reply)])
+  const ids = { grove, plain }
+  const taken = { grove: { value: 0 }, plain: { value: 0 } }
+  for (let n = 0; n < SESSIONS; n++) {
+    for (const side of inOrder(pair + n)) {
+      taken[side].value += await converse(hosts[side], ids[side][n]!, reply)
+      // What is left to do after a conversation must not slow the other side's.
+      await sleep(PAUSE_MS)
+      await current(hosts.grove)
     }
   }
-  const total = (type: string): number => ids.flatMap(id => dsh.events(id)).filter(event => event.type === type).reduce((sum, { time }) => sum + time, 0)
-  const ms = total('turn/end') - total('turn/start')
-  if (hasGrove) await current(dsh)
-  await dsh.stop()
-  const vault = hasGrove && readVault(vaultOf(dsh))
-  if (vault) for (const id of ids) assert.ok(notesOf(vault, id)[0]?.includes(`So much for Question ${TURNS}`), 'The streamed turns are not in the vault')
-  return ms
+  await Promise.all([hosts.grove.stop(), hosts.plain.stop()])
+  const vault = readVault(vaultOf(hosts.grove))
+  for (const id of grove) assert.ok(notesOf(vault, id)[0]?.includes(`So much for Question ${TURNS}`), 'The streamed turns are not in the vault')
+  return taken
+}
+
+async function bootBoth(hosts: Pair<Dsh>, pair: number): Promise<Pair<Reading>> {
+  const taken = { grove: { value: 0 }, plain: { value: 0 } }
+  for (const side of inOrder(pair)) {
+    taken[side].value = await boot(hosts[side])
+    await hosts[side].stop()
+  }
+  return taken
 }
 
 export const overhead: Suite = bench => withDsh(bench, 'plain', plain => withDsh(bench, 'vault', async grove => {
@@ -58,14 +83,6 @@ export const overhead: Suite = bench => withDsh(bench, 'plain', plain => withDsh
   const { home } = writeHistory(bench.folder, 'v0', sessions, 'short')
   const { prose } = author(1)
   const reply = times(bench.size(60), index => prose(5, index % 3 === 0)).join('\n\n')
-
-  function inPairs(pairs: number, measure: (dsh: Dsh) => Promise<number>): Promise<Record<'grove' | 'plain', Series>> {
-    return sample(pairs, async (_, pair) => {
-      // Each goes first in half of the pairs, so that a drift of the machine cancels out.
-      const early = pair % 2 === 0 ? await measure(plain) : undefined
-      return { grove: { value: await measure(grove) }, plain: { value: early ?? await measure(plain) } }
-    }, ['v0'])
-  }
 
   // The first start makes DSH's own files, and Grove's first sync.
   for (const dsh of [plain, grove]) {
@@ -75,8 +92,8 @@ export const overhead: Suite = bench => withDsh(bench, 'plain', plain => withDsh
     await dsh.stop()
   }
 
-  const boots = await inPairs(bench.runs * bench.size(BOOTS_PER_RUN, STREAMS_PER_RUN), bootOnly)
-  const streams = await inPairs(bench.runs * STREAMS_PER_RUN, dsh => stream(dsh, reply, dsh === grove))
+  const boots = await sample(bench.runs * bench.size(BOOTS_PER_RUN, STREAMS_PER_RUN), (_, pair) => bootBoth({ grove, plain }, pair), ['v0'])
+  const streams = await sample(bench.runs * STREAMS_PER_RUN, (_, pair) => streamBoth({ grove, plain }, reply, pair), ['v0'])
   const streamed = `Streaming ${number(SESSIONS * TURNS * tokens(reply).length)} tokens in ${SESSIONS * TURNS} turns`
   return {
     title: `DSH with Grove and a vault, and ${number(sessions)} sessions`,

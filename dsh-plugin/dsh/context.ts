@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { callController } from './controller.ts'
-import { type SessionLog, withEvents } from './events.ts'
+import { type LoggedEvent, type SessionLog, surface01, withEvents } from './events.ts'
 import { findService, requireService } from './services.ts'
 
 export interface Selection {
@@ -29,9 +29,11 @@ interface Session {
 }
 
 interface Query {
+  /** From 0.2. */
+  observeSession?: unknown
   /** Only on 0.2.2. */
   inspectSession?<Result>(id: string, read: (session: Session) => Result): Promise<Result>
-  readSurface(id: string): Promise<{ events: { type: string; data: Message & { message?: Message } }[] }>
+  readSurface(id: string): Promise<{ events: LoggedEvent[] }>
 }
 
 interface Agent {
@@ -72,9 +74,10 @@ async function messagesOf(ctx: Context, id: string): Promise<{ messages: Message
     ({ messages: session.deriveMessages(), ...(session.toolHistory && { toolHistory: session.toolHistory() }) })
   const live = requireService<{ get(id: string): Session | undefined }>(ctx, 'sessions').get(id)
   if (live) return read(live)
-  const query = requireService<Query>(ctx, 'sessionQuery')
-  if (query.inspectSession) return query.inspectSession(id, read)
-  const messages = (await query.readSurface(id)).events.map(({ data }) => data.message ?? data)
+  const query = findService<Query>(ctx, 'sessionQuery')
+  if (query?.inspectSession) return query.inspectSession(id, read)
+  const events = query?.observeSession ? (await query.readSurface(id)).events : await withEvents(ctx, id, surface01)
+  const messages = events.map(({ data }) => (data as { message?: Message }).message ?? (data as Message))
   return { messages: messages.filter(({ role, content }) => role === 'user' || role === 'tool' || content.length > 0) }
 }
 

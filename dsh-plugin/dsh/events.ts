@@ -6,6 +6,8 @@ export interface LoggedEvent {
   seq: number
   time?: number
   data: unknown
+  /** On the events that the model sees. This is the shape that a replacement has on 0.1. */
+  surfaceOp?: 'append' | { start: number; end: number }
 }
 
 export interface SessionLog {
@@ -35,6 +37,18 @@ export async function withEvents<Result>(ctx: Context, id: string, use: (log: Se
   } finally {
     observed[Symbol.dispose]()
   }
+}
+
+/** The events that the model still sees. DSH 0.1's own `readSurface` lists every session and copies every token first. */
+export function surface01({ events }: SessionLog): LoggedEvent[] {
+  const surface: LoggedEvent[] = []
+  const placeOf = (wanted: number): number => surface.findIndex(({ seq }) => seq === wanted)
+  for (const event of events) {
+    const { surfaceOp } = event
+    if (surfaceOp === 'append') surface.push(event)
+    else if (surfaceOp) surface.splice(placeOf(surfaceOp.start), placeOf(surfaceOp.end) - placeOf(surfaceOp.start) + 1, event)
+  }
+  return surface
 }
 
 /** The seq of the last event that a fork at `turn` keeps. Before the first turn, that is the last of the session's set-up, or -1. */

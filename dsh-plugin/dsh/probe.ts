@@ -28,7 +28,7 @@ const NEEDS: Record<string, Partial<Record<'both' | Probed['generation'], string
   },
   ask: { '0.1': ['apiProxy.sessions.prompt'], '0.2': ['sessionController.prompt'] },
   'bring-back': { both: ['agents.get'], '0.1': ['apiProxy.sessions.models'], '0.2': ['sessionController.resolveAgent'] },
-  model: { both: ['llm.stream', 'sessionQuery.readSurface'] },
+  model: { both: ['llm.stream'], '0.2': ['sessionQuery.readSurface'] },
   archive: {
     both: ['workspaceRegistry.archiveSession'],
     '0.1': ['workspaceRegistry.enqueueOperation', 'workspaceRegistry.setState'],

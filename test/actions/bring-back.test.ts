@@ -246,6 +246,24 @@ test('across a restart: context that started no turn is kept, a repeat does noth
   await dsh.turnEnd(memory, 3)
 })
 
+test('a cold source gives the model what it gave while it was loaded, through tool calls and two compactions', async () => {
+  const source = await conversation('Look around')
+  for (const round of [1, 2, 3]) {
+    await dsh.say(source, `List the files, round ${round}`, call('bash', { command: `echo round-${round}`, description: 'List' }), `Listed ${round}. ${'More words. '.repeat(200)}`)
+    if (round < 3) await dsh.command(source, '/compact')
+  }
+  await draft('Loaded.', { sourceId: source })
+  const { messages, tools } = lastRequest()
+  expect(sentToModel()).toMatch(/Summary of the earlier turns\.[^]*round-3/)
+  expect(sentToModel()).not.toContain('round-2')
+
+  await dsh.restart()
+  await until(() => groveStatus(dsh))
+  expect(await draft('Cold.', { sourceId: source })).toMatchObject({ text: 'Cold.' })
+  expect(lastRequest()).toMatchObject({ messages, tools })
+  expect(await grove('peer/loaded', { sessionId: source })).toEqual({ loaded: false })
+})
+
 test('a bring-back in a format 4 log, and in a fork\'s copy of it, is no prompt', async () => {
   const source = { kind: 'plugin:grove-bring-back', form: 'recall' }
   const content = [{ type: 'text', text: 'Frame' }, { type: 'text', text: 'Hand-over' }]

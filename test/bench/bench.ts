@@ -17,9 +17,10 @@ import { manySessions } from './suites/many-sessions.ts'
 import { overhead } from './suites/overhead.ts'
 import { shapes } from './suites/shapes.ts'
 import { view } from './suites/view.ts'
+import { workspace } from './suites/workspace.ts'
 import { LEGEND, table } from './table.ts'
 
-const SUITES: Record<string, Suite> = { overhead, 'long-session': longSession, 'many-sessions': manySessions, growth, shapes, actions, view }
+const SUITES: Record<string, Suite> = { overhead, 'long-session': longSession, 'many-sessions': manySessions, growth, shapes, actions, workspace, view }
 
 const program = new Command('npm run bench --')
   .argument('[suites...]', `default: all of ${Object.keys(SUITES).join(', ')}`)

@@ -6,6 +6,7 @@ import type { Input, Output, RouteName } from '../../shared-format/contract/inde
 import type { Status } from '../../shared-format/status.ts'
 import { createDsh, type Dsh } from '../harness/dsh.ts'
 import { groveFetch, groveStatus, nameVault } from '../harness/grove.ts'
+import { call as callTool } from '../harness/model.ts'
 import type { PackedPlugin } from '../harness/pack.ts'
 import { until } from '../harness/until.ts'
 import type { Reading } from './samples.ts'
@@ -108,6 +109,23 @@ export async function current(dsh: Dsh, interval = 50): Promise<Status> {
   assert.deepEqual(status.problems, [])
   return status
 }
+
+/** Research extraction follows a sync in the background. Waits for its end, and returns when that was. */
+export async function extracted(dsh: Dsh, workspace: string): Promise<number> {
+  const newest = async () => (await call(dsh, 'research/history', { workspace, automatic: true, limit: 1 })).entries[0]
+  return until(async () => {
+    const [before, after] = [await newest(), await sleep(SETTLE_MS).then(newest)]
+    return before?.seq === after?.seq && after?.at
+  }, { what: 'research to be extracted', timeout: PATIENCE_MS })
+}
+
+/** From the tool's call to its result, by DSH's own events. */
+export const timeTool = (dsh: Dsh, sessionId: string, name: string, args: object, expected: RegExp): Promise<Watched> => watched(dsh, async () => {
+  await dsh.say(sessionId, `Use a tool, after event ${dsh.events(sessionId).length}`, callTool(name, args), 'There it is.')
+  const [called, result] = ['tool/call', 'tool/result'].map(type => dsh.events(sessionId).findLast(event => event.type === type)!)
+  assert.match(JSON.stringify(result!.data), expected)
+  return result!.time - called!.time
+})
 
 /** From the start of `work` until it has answered and the last file is on disk, by the files' own times. */
 export async function untilWritten(dsh: Dsh, work: () => Promise<unknown>): Promise<Watched & { startedAt: number }> {

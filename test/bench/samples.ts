@@ -36,6 +36,8 @@ export async function inTurn<Item, Result>(items: readonly Item[], work: (item: 
   return results
 }
 
+export const repeated = async (measure: (attempt: number) => Promise<Reading>): Promise<Reading> => typical(await inTurn([0, 1, 2], measure))
+
 /** Takes each run in each dialect, so that a slow minute falls on Grove and its baselines alike. */
 export async function sample<Name extends string>(
   runs: number,

@@ -5,18 +5,16 @@ import { join } from 'node:path'
 import type { Dsh } from '../../harness/dsh.ts'
 import type { Dialect } from '../../harness/log-file.ts'
 import { logBuilder } from '../../harness/logs.ts'
-import { call as callTool } from '../../harness/model.ts'
 import { inBothDialects, project } from '../history.ts'
-import { call, current, elapsed, firstSync, lookNow, startWithout, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
+import { call, current, elapsed, firstSync, lookNow, startWithout, timeTool, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
 import { number, type Row } from '../rows.ts'
-import { inTurn, type Reading, sample, typical } from '../samples.ts'
+import { type Reading, repeated, sample } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
 import { assertWritten } from '../vault.ts'
 import { LAST_WORDS, times, workday } from '../workday.ts'
 
 const SMALL = 4
 const FORKS = 3
-const CALLS = 3
 
 /** A session of `length` turns, and forks of two more turns along it. */
 function writeTree(folder: string, dialect: Dialect, length: number) {
@@ -35,7 +33,6 @@ function writeTree(folder: string, dialect: Dialect, length: number) {
 
 type Tree = ReturnType<typeof writeTree>
 
-const repeated = async (measure: (attempt: number) => Promise<Reading>): Promise<Reading> => typical(await inTurn(times(CALLS, n => n), measure))
 const inVault = (dsh: Dsh, path: string | undefined): string => readFileSync(join(vaultOf(dsh), path!), 'utf8')
 
 async function throughRoutes(dsh: Dsh, { sessionId, forks, length, turns }: Tree): Promise<Record<string, Reading>> {
@@ -68,17 +65,18 @@ async function throughRoutes(dsh: Dsh, { sessionId, forks, length, turns }: Tree
   }
 }
 
-/** From the tool's call to its result, by DSH's own events. A new session asks, so that DSH need not open the log. */
+/** A new session asks, so that DSH need not open the log. */
 async function mindTree(dsh: Dsh, { cwd, sessionId }: Tree): Promise<Reading> {
   const asker = await dsh.session(cwd)
   await dsh.say(asker, 'Hello', 'Hello.')
-  return repeated(attempt => watched(dsh, async () => {
-    await dsh.say(asker, `Show the tree ${attempt}`, callTool('mind_tree', { sessionId }), 'There it is.')
-    const [called, result] = ['tool/call', 'tool/result'].map(type => dsh.events(asker).findLast(event => event.type === type)!)
-    assert.match(JSON.stringify(result!.data), /A long day/)
-    return result!.time - called!.time
-  }))
+  return repeated(() => timeTool(dsh, asker, 'mind_tree', { sessionId }, /A long day/))
 }
+
+/** From the long branch, whose log DSH has not opened yet. */
+const coldDraft = (dsh: Dsh, { sessionId, forks, turns, length }: Tree): Promise<Reading> => watched(dsh, () => elapsed(async () => {
+  await call(dsh, 'bring-back/draft', { sourceId: sessionId, targetId: forks[0]! })
+  assert.ok(dsh.model.requests.at(-1)!.messages.some(({ text }) => text.includes(turns[length - 1]!)), 'The model did not get the branch')
+}))
 
 /** DSH forks once untimed, so that neither timed fork pays for the first opening of the log. */
 async function forks(dsh: Dsh, { sessionId, length }: Tree): Promise<Record<'fork' | 'nativeFork', Reading>> {
@@ -100,7 +98,7 @@ async function forks(dsh: Dsh, { sessionId, length }: Tree): Promise<Record<'for
 const measure = (bench: Bench, tree: Tree, dialect: Dialect) => withDsh(bench, 'vault', async (dsh): Promise<Record<string, Reading>> => {
   await firstSync(dsh, await startWithout(dsh, tree.home))
   assertWritten(vaultOf(dsh), { turns: tree.turns, trees: 1 })
-  return { ...await throughRoutes(dsh, tree), mindTree: await mindTree(dsh, tree), ...dialect === 'v0' && await forks(dsh, tree) }
+  return { ...await throughRoutes(dsh, tree), mindTree: await mindTree(dsh, tree), ...dialect === 'v0' && { draft: await coldDraft(dsh, tree), ...await forks(dsh, tree) } }
 })
 
 export const actions: Suite = async bench => {
@@ -110,13 +108,14 @@ export const actions: Suite = async bench => {
   }
   const length = bench.size(200, SMALL + 1)
   const small = await at(SMALL)
-  const { mindTree, fork, nativeFork, ...routes } = await at(length)
+  const { mindTree, draft, fork, nativeFork, ...routes } = await at(length)
   const row = (work: string, grove: Row['grove'] = {}, name = work): Row => ({ work, grove, baseline: [`at ${SMALL} turns`, small[name]!] })
   return {
     title: `Actions and exports through their doors, on a tree of ${number(length)} turns and ${FORKS} forks`,
     rows: [
       ...Object.entries(routes).map(([work, grove]) => row(work, grove)),
       { ...row('`mind_tree`, from call to result', mindTree, 'mindTree'), sharesLoop: true },
+      { ...row('`bring-back/draft` from a branch that is not open in DSH', draft, 'draft'), sharesLoop: true },
       { ...row('`fork`, all files written', fork, 'fork'), sharesLoop: true },
       { work: '`fork`, all files written', grove: fork!, baseline: ['DSH\'s own fork', nativeFork!], sharesLoop: true },
     ],

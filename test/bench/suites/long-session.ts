@@ -6,9 +6,8 @@ import type { Dsh } from '../../harness/dsh.ts'
 import { readVault } from '../../harness/grove.ts'
 import type { Dialect } from '../../harness/log-file.ts'
 import { logBuilder } from '../../harness/logs.ts'
-import { until } from '../../harness/until.ts'
 import { holdBack, inBothDialects, project } from '../history.ts'
-import { call, current, elapsed, firstSync, lookNow, SETTLE_MS, startWithout, timeService, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
+import { call, current, elapsed, extracted, firstSync, lookNow, SETTLE_MS, startWithout, timeService, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
 import { runCli, runNode } from '../program.ts'
 import { atMostTimes, number, type Row, timesLess } from '../rows.ts'
 import { inTurn, type Reading, sample, typical } from '../samples.ts'
@@ -50,19 +49,13 @@ const firstRead = (bench: Bench, log: LongLog) => withDsh(bench, 'grove', async 
   }))
 })
 
-/** Research extraction follows a first sync in the background, for longer the longer the log. */
-async function extracted(dsh: Dsh, { cwd }: LongLog): Promise<void> {
-  const newest = async () => (await call(dsh, 'research/history', { workspace: cwd, automatic: true, limit: 1 })).entries[0]?.seq
-  await until(async () => await newest() === await sleep(PAUSE_MS).then(newest))
-}
-
 /** Asking for a turn that Grove has not read takes the same path as DSH's own news of one. */
 async function oneMoreTurn(dsh: Dsh, log: LongLog): Promise<Reading> {
   const path = join(dsh.home, relative(log.home, log.path))
   appendFileSync(path, Buffer.concat(log.later.slice(0, FILLING_TURNS).map(({ bytes }) => bytes)))
   await lookNow(dsh)
   await current(dsh)
-  await extracted(dsh, log)
+  await extracted(dsh, log.cwd)
   const readings = await inTurn(log.later.slice(FILLING_TURNS), async ({ turn, bytes }) => {
     await sleep(PAUSE_MS)
     return untilWritten(dsh, () => {

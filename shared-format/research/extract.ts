@@ -6,7 +6,7 @@ import type { FileWords } from '../words/files.ts'
 import { cite, create, type Draft, patch, remove } from './draft.ts'
 import { byKey, survivorOf } from './graph.ts'
 import { type Idea, ideasIn } from './ideas.ts'
-import { countShared, normalised, repeats, termsOf } from './likeness.ts'
+import { countShared, findRepeat, normalised, termsOf } from './likeness.ts'
 import { LIMITS, type ResearchNode } from './model.ts'
 
 const ARTIFACTS_PER_TURN = 20
@@ -31,12 +31,9 @@ export function noteIdeas(draft: Draft, ideas: readonly Idea[], items: readonly 
   for (const { kind, title } of ideas) {
     const terms = termsOf(title)
     if (brought.some(text => countShared(terms, text) >= 0.7 * terms.size)) continue
-    const isRepeat = repeats(title)
-    let known: ResearchNode | undefined
-    for (const node of graph.nodes.values()) if (!known && node.kind === kind && isRepeat(node)) known = node
     // The key still finds it after the user has reworded it.
     const key = `idea ${hash(kind, normalised(title))}`
-    known = survivorOf(graph, (byKey(graph, key) ?? known)?.id)
+    const known = survivorOf(graph, (byKey(graph, key) ?? findRepeat(graph, kind, title))?.id)
     if (!known) create(draft, { kind, title, parentId, standing: 'suggested', key })
     else if (!mayEcho) cite(draft, known.id)
   }

@@ -1,4 +1,10 @@
-import { type Entry, isEdge, numberOf, type ResearchEdge, type ResearchNode } from './model.ts'
+import { type Entry, isEdge, type Kind, numberOf, type ResearchEdge, type ResearchNode } from './model.ts'
+
+/** Node ids by the terms of their titles. It is brought up to date when it is searched, and may list too many. */
+export interface TitleIndex {
+  byTerm: Map<string, Set<string>>
+  changed: Set<string>
+}
 
 /** A research tree in memory. Entries are replaced, never changed in place. */
 export interface Graph {
@@ -9,9 +15,10 @@ export interface Graph {
   /** The ids of what has been removed. A node's id is never given out again, since conversations quote it. */
   gone: Set<string>
   lastNumber: number
+  titles: Partial<Record<Kind, TitleIndex>>
 }
 
-export const emptyGraph = (): Graph => ({ nodes: new Map(), edges: new Map(), keys: new Map(), gone: new Set(), lastNumber: 0 })
+export const emptyGraph = (): Graph => ({ nodes: new Map(), edges: new Map(), keys: new Map(), gone: new Set(), lastNumber: 0, titles: {} })
 
 export const entryOf = (graph: Graph, id: string): Entry | undefined => graph.nodes.get(id) ?? graph.edges.get(id)
 
@@ -28,6 +35,8 @@ export function setEntry(graph: Graph, id: string, entry: Entry | undefined): vo
   else {
     graph.nodes.set(id, entry)
     if (entry.key) graph.keys.set(entry.key, id)
+    const titles = (graph.titles[entry.kind] ??= { byTerm: new Map(), changed: new Set() })
+    titles.changed.add(id)
   }
 }
 

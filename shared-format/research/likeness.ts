@@ -1,4 +1,5 @@
-import type { ResearchNode } from './model.ts'
+import type { Graph } from './graph.ts'
+import { type Kind, numberOf, type ResearchNode } from './model.ts'
 
 const FILLER = new Set((
   'a an the this that these those it its is are was were be been being am do does did to of in on at by for from with as and or but so if then than '
@@ -48,6 +49,23 @@ export function repeats(title: string): (node: ResearchNode) => boolean {
     return shared / (terms.size + other.size - shared) >= SAME_IDEA
       && NEGATION.test(title) === NEGATION.test(node.title) && figures(title) === figures(node.title)
   }
+}
+
+const orBlank = (terms: ReadonlySet<string>): string[] => (terms.size > 0 ? [...terms] : [''])
+
+/** The oldest node of this kind that says what `title` does. */
+export function findRepeat({ nodes, titles }: Graph, kind: Kind, title: string): ResearchNode | undefined {
+  const index = titles[kind]
+  if (!index) return undefined
+  const withIds = (ids: Iterable<string>): ResearchNode[] => [...ids].flatMap(id => nodes.get(id) ?? [])
+  for (const node of withIds(index.changed)) {
+    for (const term of orBlank(termsOfNode(node))) index.byTerm.set(term, (index.byTerm.get(term) ?? new Set<string>()).add(node.id))
+  }
+  index.changed.clear()
+  // A repeat lacks only a few of the terms, so it has one of the rarest.
+  const lists = orBlank(termsOf(title)).map(term => index.byTerm.get(term) ?? new Set<string>()).sort((a, b) => a.size - b.size)
+  const rarest = lists.slice(0, lists.length - Math.floor(lists.length * SAME_IDEA) + 1)
+  return withIds(new Set(rarest.flatMap(ids => [...ids]))).filter(node => node.kind === kind).filter(repeats(title)).sort((a, b) => numberOf(a) - numberOf(b))[0]
 }
 
 /** Whether a plan is in essence the one that `deadEnd` says has failed. */

@@ -1,4 +1,5 @@
 import type { CanvasPlan } from '../canvas/plan.ts'
+import { groupBy } from '../group.ts'
 import { hash } from '../hash.ts'
 import type { Block, MarkdownDocument } from '../merge/markdown.ts'
 import { connect } from '../render/cards.ts'
@@ -27,9 +28,11 @@ export interface Published {
 /** What is confirmed and not put away, less every word of, and every reference to, an excluded conversation. */
 export function publish(graph: Graph, isExcluded: (sessionId: string) => boolean): Published {
   const isAllowed = ({ writers }: { writers: string[] }): boolean => !writers.some(isExcluded)
-  const nodes = new Map([...graph.nodes].map(([id, node]) => [id, { ...node, sources: node.sources.filter(({ session }) => !isExcluded(session)) }]))
+  const { nodes } = graph
+  const cleaned = (node: ResearchNode): ResearchNode => ({ ...node, sources: node.sources.filter(({ session }) => !isExcluded(session)) })
   const ids = withAncestors(nodes, node => isConfirmed(node) && isAllowed(node) && !isArchived(nodes, node.id))
-  const { rows } = shapeOf(nodes, node => ids.has(node.id) && isAllowed(node) && isLive(node) && !isSuggestion(node))
+  const rows = shapeOf(nodes, node => ids.has(node.id) && isAllowed(node) && isLive(node) && !isSuggestion(node)).rows
+    .map(({ node, depth, parent }) => ({ node: cleaned(node), depth, parent: parent && cleaned(parent) }))
   const shown = new Set(rows.map(({ node }) => node.id))
   return { rows, edges: [...graph.edges.values()].filter(edge => isAllowed(edge) && shown.has(edge.from) && shown.has(edge.to)).sort((a, b) => (a.id < b.id ? -1 : 1)) }
 }
@@ -79,10 +82,11 @@ export function planResearch(context: RenderContext, words: ResearchWords, { row
 export function renderResearchOutline(context: RenderContext, words: ResearchWords, id: string, title: string, { rows, edges }: Published): MarkdownDocument {
   const path = context.pathOf(id)
   const titles = new Map(rows.map(({ node }) => [node.id, node.title]))
+  const leaving = groupBy(edges, ({ from }) => from)
   const blocks = rows.map(({ node, depth }): Block => {
     const indent = '  '.repeat(Math.min(depth, DEEPEST))
     const label = joined(`${markOf(node)} **${safeLine(node.title)}**`, words.kinds[node.kind], statePhrase(words, node), node.id)
-    const links = edges.filter(({ from }) => from === node.id).map(({ kind, to, note }) => joined(`→ ${words.edges[kind]} ${to} ${plainLine(titles.get(to) ?? '', 60)}`, note))
+    const links = (leaving.get(node.id) ?? []).map(({ kind, to, note }) => joined(`→ ${words.edges[kind]} ${to} ${plainLine(titles.get(to) ?? '', 60)}`, note))
     const under = [node.digest, node.summary, node.reason, ...links].flatMap(text => (text ? [`${indent}  - ${safeLine(text, 600)}`] : []))
     return { id: node.id, style: 'item', text: [`${indent}- ${label}${citationsOf(context, node).map(place => linkFrom(path, place)).join('')}`, ...under].join('\n') }
   })

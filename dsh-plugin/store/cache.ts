@@ -1,11 +1,11 @@
 import { join } from 'node:path'
-import { onFirstUse } from '../../shared-format/first-use.ts'
 import type { Item, Turn } from '../../shared-format/model.ts'
 import type { Fold } from '../logs/fold.ts'
 import type { FoldState } from '../logs/fold-state.ts'
 import { type Session, sessionOf, summarise } from '../logs/summary.ts'
 import { openGuarded } from './damage.ts'
 import { type Database, openDatabase, removeDatabase } from './database.ts'
+import { type Brief, lazySessions, type OwnerRow } from './lazy-turns.ts'
 
 /** Raise it when the fold, the summaries or these tables change. A cache of another version is rebuilt. */
 const VERSION = 2
@@ -57,28 +57,12 @@ export interface Cache {
 
 interface LogRow { place: string; revision: string; reading: string; session: string; inherited: string }
 
-/** The turns that are stored under one session: their keys with commas between, and their summaries as a JSON list. */
-interface OwnerRow { owner: string; keys: string; summaries: Uint8Array }
-
-interface Unparsed { keys: string[]; turns(): Map<string, Turn> }
-
-/** A getter on each of many objects would make them all slow. */
-class LazyTurns {
-  readonly #turns: () => Turn[]
-  constructor(turns: () => Turn[]) {
-    this.#turns = turns
-  }
-
-  get turns(): Turn[] {
-    return this.#turns()
-  }
-}
+/** A Grove of another version that was running when the cache was rebuilt goes on writing to it. Its rows count as absent. */
+type StoredBrief = Brief & { version?: number }
 
 const OWNER_ROWS = `
   SELECT session AS owner, group_concat(key) AS keys, CAST('[' || group_concat(summary) || ']' AS BLOB) AS summaries
   FROM turns INDEXED BY turns_in_order GROUP BY session`
-
-const utf8 = new TextDecoder()
 
 const LOG_ROWS = 'SELECT place, revision, revision || cursor AS reading, session, inherited FROM logs'
 
@@ -107,15 +91,21 @@ export function openCache(folder: string): Cache {
   }
 
   const parseTurn = ({ summary }: { summary: string }): Turn => parse(summary) as Turn
-  const logRow = (place: string): LogRow | undefined => db.get<LogRow>(`${LOG_ROWS} WHERE place = ?`, place)
+  const anyRow = (place: string): LogRow | undefined => db.get<LogRow>(`${LOG_ROWS} WHERE place = ?`, place)
+
+  function briefIn({ session }: { session: string }): Brief | undefined {
+    const brief = parse(session) as StoredBrief
+    return brief.version === VERSION ? brief : undefined
+  }
+
+  function logRow(place: string): LogRow | undefined {
+    const row = anyRow(place)
+    return row && briefIn(row) && row
+  }
 
   function storedTurns(row: LogRow, id: string): Turn[] {
     const copies = (parse(row.inherited) as string[]).flatMap(key => db.all<{ summary: string }>('SELECT summary FROM turns WHERE key = ? LIMIT 1', key))
     return [...copies, ...db.all<{ summary: string }>('SELECT summary FROM turns WHERE session = ? ORDER BY turn', id)].map(parseTurn)
-  }
-
-  function unparsed({ keys, summaries }: OwnerRow): Unparsed {
-    return { keys: keys.split(','), turns: onFirstUse(() => new Map((parse(utf8.decode(summaries)) as Turn[]).map(turn => [turn.key, turn]))) }
   }
 
   function storeTurn(turn: Turn, items: Item[], copied: boolean): void {
@@ -128,32 +118,26 @@ export function openCache(folder: string): Cache {
     load() {
       // As one, so that no other process stores a log between the two.
       const [ownerRows, logRows] = db.transaction(() => [db.all<OwnerRow>(OWNER_ROWS), db.all<LogRow>(LOG_ROWS)] as const)
-      const byOwner = new Map(ownerRows.map(row => [row.owner, unparsed(row)]))
-      const byKey = new Map<string, Unparsed>()
-      for (const stored of byOwner.values()) for (const key of stored.keys) byKey.set(key, stored)
-      return logRows.flatMap(row => {
-        const brief = parse(row.session) as Session
-        const copied = (parse(row.inherited) as string[]).filter(key => byKey.has(key))
-        if (copied.length !== brief.inherited) return []
-        const own = byOwner.get(brief.header.id)
-        const turns = onFirstUse(() => [...copied.flatMap(key => byKey.get(key)?.turns().get(key) ?? []), ...(own?.turns().values() ?? [])])
-        const session = Object.assign(new LazyTurns(turns), brief, { keys: copied.concat(own?.keys ?? []) })
-        return { place: row.place, revision: row.revision, reading: row.reading, session }
+      const withTurns = lazySessions(ownerRows, parse)
+      return logRows.flatMap(({ place, revision, reading, ...row }) => {
+        const brief = briefIn(row)
+        const session = brief && withTurns(brief, parse(row.inherited) as string[])
+        return session ? { place, revision, reading, session } : []
       })
     },
 
     at(place, revision) {
       const row = logRow(place)
       if (row?.revision !== revision) return undefined
-      const brief = parse(row.session) as Session
+      const brief = parse(row.session) as Brief
       const session = sessionOf(brief, storedTurns(row, brief.header.id))
       // No lock is taken, so the turns may be those of a later reading.
       return logRow(place)?.reading === row.reading ? { place, revision, reading: row.reading, session } : undefined
     },
 
     resume(place) {
-      const row = db.get<{ revision: string; cursor: string; state: string }>('SELECT revision, cursor, state FROM logs WHERE place = ?', place)
-      return row && { reading: row.revision + row.cursor, cursor: parse(row.cursor), state: parse(row.state) as FoldState }
+      const row = db.get<{ revision: string; session: string; cursor: string; state: string }>('SELECT revision, session, cursor, state FROM logs WHERE place = ?', place)
+      return row && briefIn(row) && { reading: row.revision + row.cursor, cursor: parse(row.cursor), state: parse(row.state) as FoldState }
     },
 
     save({ place, revision, from, known }, { state, turns: folded }, cursor) {
@@ -169,15 +153,15 @@ export function openCache(folder: string): Cache {
         // A log that was read while its seed was still being written showed copies as its own.
         db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ? AND turn <= ?", id, session.turns[state.inherited - 1]?.turn ?? -1)
         fresh.forEach(({ turn, items }, n) => storeTurn(turn, items, kept + n < state.inherited))
-        const values = [{ ...session, turns: undefined, keys: undefined }, session.keys.slice(0, state.inherited), cursor, state].map(value => JSON.stringify(value))
+        const values = [{ ...session, turns: undefined, keys: undefined, version: VERSION }, session.keys.slice(0, state.inherited), cursor, state].map(value => JSON.stringify(value))
         db.run('REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?)', place, revision, ...values)
         return { place, revision, reading: revision + JSON.stringify(cursor), session }
       })
     },
 
     forget: places => db.transaction(() => {
-      for (const row of places.flatMap(place => logRow(place) ?? [])) {
-        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (parse(row.session) as Session).header.id)
+      for (const row of places.flatMap(place => anyRow(place) ?? [])) {
+        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (parse(row.session) as Brief).header.id)
         db.run('DELETE FROM logs WHERE place = ?', row.place)
       }
       db.run("DELETE FROM turns WHERE session = '' AND key NOT IN (SELECT value FROM logs, json_each(logs.inherited))")

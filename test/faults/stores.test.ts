@@ -51,6 +51,18 @@ describe('a damaged cache.db is rebuilt', () => {
   })
 })
 
+test('a log that 0.1.0 cached, while it was still running beside this version, is read again', async () => {
+  const { site, fork } = await lived()
+  await site.sync()
+  const as010 = "json_set(json_remove(session, '$.version', '$.isRunning', '$.lastEnded'), '$.turns', json('[]'))"
+  query(site.store('cache.db'), `UPDATE logs SET session = ${as010}`)
+  fork.turn('further')
+  await syncPastDamage(site)
+  expect(site.note(fork.id)).toMatch(/Answer to: aside[^]*Answer to: further/)
+  expect(query(site.store('cache.db'), "SELECT session ->> 'lastEnded' AS turn FROM logs")).toEqual([{ turn: 3 }, { turn: 3 }])
+  await expectConverged(site)
+})
+
 describe('a damaged state.db is set aside', () => {
   test.each(['bases', 'files', 'lineage', 'facts', 'holds'])('with %s broken, and no note is lost', async table => {
     const { site, log, fork } = await lived()

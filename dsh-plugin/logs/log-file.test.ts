@@ -9,6 +9,7 @@ import { logBuilder } from '../../test/harness/logs.ts'
 import { decompress, loadDecoder } from './frames.ts'
 import { foldFile } from './log-file.ts'
 import { rawEventReader } from './raw-event.ts'
+import { withoutBulk } from './unread.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'grove-logs-'))
 beforeAll(loadDecoder)
@@ -95,6 +96,25 @@ describe.each(['v0', 'v4'])('the chunks that a message of %s lists', dialect => 
     expect((message.data.stream ?? message.sourceEventSeqs).length).toBeGreaterThan(0)
     expect(await rawEventReader()(path, message.seq)).toEqual(message)
   })
+})
+
+test.each(['v0', 'v4'])('the page\'s copy of a tool result of %s is left out with no effect on the turns, in any order of keys', dialect => {
+  const tools = [{ name: 'read', args: { file_path: 'a.ts' }, result: 'The text', meta: { lines: [{ number: 1, text: 'The copy' }] } }]
+  const { path } = logBuilder(mkdtempSync(join(folder, 'meta-')), { dialect, zstd: false }).create().turn({ prompt: 'Read it', tools })
+  const rows = readFileSync(path, 'utf8').trim().split('\n').map(line => JSON.parse(line))
+  const result = rows.find(({ type }) => type === 'tool/result')
+  expect(withoutBulk(Buffer.from(JSON.stringify(result)))).toMatch(/The text(?!.*The copy)/)
+
+  const shuffled = keys => fc.shuffledSubarray(keys, { minLength: keys.length })
+  const extras = fc.dictionary(fc.constantFrom('a', 'meta'), fc.constantFrom({}, { meta: {} }, '},"meta":{'))
+  return fc.assert(fc.property(shuffled(['seq', 'time', 'data']), shuffled(['turn', 'message', 'meta']), extras, (outer, inner, extra) => {
+    const inOrder = (keys, value) => Object.fromEntries(keys.map(key => [key, value[key]]))
+    const data = inOrder(inner, { ...result.data, message: { ...result.data.message, ...extra } })
+    const changed = { type: result.type, ...inOrder(outer, { ...result, seq: 1000, data }), sourceEventSeqs: [1], surfaceOp: 'append' }
+    const [short, long] = ['', ' '].map(indent => whole(file('meta.jsonl', rows.map(row => `${indent}${JSON.stringify(row === result ? changed : row)}\n`).join(''))))
+    expect(short).toEqual(long)
+    expect(short[0].items).toContainEqual(expect.objectContaining({ result: 'The text' }))
+  }), { seed: 5, numRuns: 200 })
 })
 
 test('a file that was replaced is read from its start', () => {

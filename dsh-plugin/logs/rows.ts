@@ -1,5 +1,5 @@
 import { decompress } from './frames.ts'
-import { isUnread, withoutChunks } from './unread.ts'
+import { isUnread, lacksOnlyBulk, withoutBulk } from './unread.ts'
 
 const NEWLINE = 0x0a
 
@@ -15,9 +15,9 @@ const utf8 = new TextDecoder()
 
 /**
  * Parses the rows of `bytes`, which start at `from`, and returns the position after the last whole one.
- * A torn end is normal: DSH may be writing, or was killed. A message keeps its list of chunks only if asked to.
+ * A torn end is normal: DSH may be writing, or was killed. A row keeps the fields that no tree needs only if asked to.
  */
-export function readRows(bytes: Buffer, compressed: boolean, from: Position, onRow: OnRow, keepChunks = false): Position {
+export function readRows(bytes: Buffer, compressed: boolean, from: Position, onRow: OnRow, keepBulk = false): Position {
   let { line } = from
   let read = 0
   let rest: Buffer = Buffer.alloc(0)
@@ -28,8 +28,9 @@ export function readRows(bytes: Buffer, compressed: boolean, from: Position, onR
       line++
       if (isUnread(text, start)) continue
       const whole = text.subarray(start, end)
-      const short = keepChunks ? undefined : withoutChunks(whole)
-      const row = (short && parse(short)) ?? parse(utf8.decode(whole))
+      const json = keepBulk ? undefined : withoutBulk(whole)
+      const short = json && parse(json)
+      const row = lacksOnlyBulk(short) ? short : parse(utf8.decode(whole))
       if (row !== undefined) onRow(row, line)
       else if (utf8.decode(whole).trim() !== '') throw new Error(`the log is corrupt: line ${line} is not JSON`)
     }

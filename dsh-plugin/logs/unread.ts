@@ -4,10 +4,17 @@ export const UNREAD_TYPES = ['assistant/chunk', 'text-chunks', 'reasoning-chunks
 const TYPE_AT = '{"type":"'.length
 const UNREAD = UNREAD_TYPES.map(type => Buffer.from(`${type}"`))
 
-const MESSAGE = Buffer.from('assistant/message"')
-/** Most of a message's row is one list near its end: the deltas in format 4, and their numbers in format 0. */
-const CHUNK_LISTS = [['stream', '},"surfaceOp":"append"}'], ['sourceEventSeqs', ',"surfaceOp":"append"}']]
-  .map(([name, after = '']) => ({ start: Buffer.from(`,"${name}":[`), end: Buffer.from(`]${after}`), after }))
+const APPENDED = ',"surfaceOp":"append"}'
+
+/**
+ * Most of some rows is one field near their end that no tree needs: a message's deltas in format 4, their numbers in format 0,
+ * and the copy of a tool's output that DSH's page draws. `close` takes the place of all from `start` on.
+ */
+const BULK = [
+  { type: 'assistant/message', start: ',"stream":[', end: `]}${APPENDED}`, close: `}${APPENDED}` },
+  { type: 'assistant/message', start: ',"sourceEventSeqs":[', end: `]${APPENDED}`, close: APPENDED },
+  { type: 'tool/result', start: '},"meta":{', end: `]${APPENDED}`, close: `}}${APPENDED}` },
+].map(({ type, start, end, close }) => ({ type: Buffer.from(`${type}"`), start: Buffer.from(start), end: Buffer.from(end), close }))
 
 function holds(text: Buffer, at: number, part: Buffer): boolean {
   let same = 0
@@ -20,12 +27,15 @@ export function isUnread(text: Buffer, rowStart: number): boolean {
   return false
 }
 
-/**
- * A message's row without its list of chunks. Text cannot imitate the list's start, since its quotes are escaped,
- * and a field of that name deeper down gives a result that is not JSON.
- */
-export function withoutChunks(row: Buffer): string | undefined {
-  const list = holds(row, TYPE_AT, MESSAGE) ? CHUNK_LISTS.find(({ end }) => holds(row, row.length - end.length, end)) : undefined
-  const at = list ? row.indexOf(list.start) : -1
-  return list && at !== -1 ? row.toString('utf8', 0, at) + list.after : undefined
+/** The row without its bulk. Text cannot imitate that field's start, since its quotes are escaped, and one of that name deeper down gives a result that is not JSON. */
+export function withoutBulk(row: Buffer): string | undefined {
+  const bulk = BULK.find(({ type, end }) => holds(row, TYPE_AT, type) && holds(row, row.length - end.length, end))
+  const at = bulk ? row.indexOf(bulk.start) : -1
+  return bulk && at !== -1 ? row.toString('utf8', 0, at) + bulk.close : undefined
+}
+
+/** False where the keys were in another order than DSH's, so that more went with the bulk. */
+export function lacksOnlyBulk(short: unknown): boolean {
+  const { seq, time, data } = (short ?? {}) as { seq?: unknown; time?: unknown; data?: { message?: unknown } | null }
+  return seq !== undefined && time !== undefined && data?.message !== undefined
 }

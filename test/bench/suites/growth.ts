@@ -5,9 +5,10 @@ import { nameVault } from '../../harness/grove.ts'
 import { type History, writeHistory, written } from '../history.ts'
 import { runCli } from '../program.ts'
 import { atMostTimes, number } from '../rows.ts'
-import { type Reading, sample } from '../samples.ts'
+import { median, type Reading, sample } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
 import { assertWritten, changedSince, writeTimes } from '../vault.ts'
+import { times } from '../workday.ts'
 
 const FACTOR = 10
 
@@ -16,10 +17,10 @@ function sync(bench: Bench, history: History): Record<'first' | 'memory' | 'agai
   const first = runCli(bench, ['sync', '--home', history.home])
   assertWritten(vault, written(history))
   const before = writeTimes(vault)
-  const again = runCli(bench, ['sync', '--home', history.home])
+  const again = median(times(3, () => runCli(bench, ['sync', '--home', history.home]).ms))
   assert.equal(changedSince(before, vault), 0, 'A second sync wrote files')
   for (const folder of [vault, join(history.home, 'grove')]) rmSync(folder, { recursive: true })
-  return { first: { value: first.ms }, memory: { value: first.peakMb }, again: { value: again.ms } }
+  return { first: { value: first.ms }, memory: { value: first.peakMb }, again: { value: again } }
 }
 
 /** Only light v4 logs, which are several times quicker to make. */

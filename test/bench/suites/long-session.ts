@@ -17,7 +17,7 @@ import { times, workday } from '../workday.ts'
 
 /** Added untimed, so that the timed turns land in a half-full part of the note and not in a new one. */
 const FILLING_TURNS = 20
-const TIMED_TURNS = 5
+const TIMED_TURNS = 9
 const PAUSE_MS = 200
 
 type LongLog = ReturnType<typeof writeLongLog>

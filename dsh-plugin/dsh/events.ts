@@ -46,7 +46,10 @@ export function surface01({ events }: SessionLog): LoggedEvent[] {
   for (const event of events) {
     const { surfaceOp } = event
     if (surfaceOp === 'append') surface.push(event)
-    else if (surfaceOp) surface.splice(placeOf(surfaceOp.start), placeOf(surfaceOp.end) - placeOf(surfaceOp.start) + 1, event)
+    else if (surfaceOp) {
+      const from = placeOf(surfaceOp.start)
+      surface.splice(from, placeOf(surfaceOp.end) - from + 1, event)
+    }
   }
   return surface
 }

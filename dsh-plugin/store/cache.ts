@@ -57,8 +57,11 @@ export interface Cache {
 
 interface LogRow { place: string; revision: string; reading: string; session: string; inherited: string }
 
-/** A Grove of another version that was running when the cache was rebuilt goes on writing to it. Its rows count as absent. */
 type StoredBrief = Brief & { version?: number }
+type Entry = Omit<LogRow, 'session'> & { brief: StoredBrief }
+
+/** A Grove of another version that was running when the cache was rebuilt goes on writing to it. Its rows count as absent. */
+const isCurrent = ({ version }: StoredBrief): boolean => version === VERSION
 
 const OWNER_ROWS = `
   SELECT session AS owner, group_concat(key) AS keys, CAST('[' || group_concat(summary) || ']' AS BLOB) AS summaries
@@ -91,19 +94,19 @@ export function openCache(folder: string): Cache {
   }
 
   const parseTurn = ({ summary }: { summary: string }): Turn => parse(summary) as Turn
-  const anyRow = (place: string): LogRow | undefined => db.get<LogRow>(`${LOG_ROWS} WHERE place = ?`, place)
+  const entryOf = ({ session, ...row }: LogRow): Entry => ({ ...row, brief: parse(session) as StoredBrief })
 
-  function briefIn({ session }: { session: string }): Brief | undefined {
-    const brief = parse(session) as StoredBrief
-    return brief.version === VERSION ? brief : undefined
+  function anyEntryAt(place: string): Entry | undefined {
+    const row = db.get<LogRow>(`${LOG_ROWS} WHERE place = ?`, place)
+    return row && entryOf(row)
   }
 
-  function logRow(place: string): LogRow | undefined {
-    const row = anyRow(place)
-    return row && briefIn(row) && row
+  function entryAt(place: string): Entry | undefined {
+    const entry = anyEntryAt(place)
+    return entry && isCurrent(entry.brief) ? entry : undefined
   }
 
-  function storedTurns(row: LogRow, id: string): Turn[] {
+  function storedTurns(row: Entry, id: string): Turn[] {
     const copies = (parse(row.inherited) as string[]).flatMap(key => db.all<{ summary: string }>('SELECT summary FROM turns WHERE key = ? LIMIT 1', key))
     return [...copies, ...db.all<{ summary: string }>('SELECT summary FROM turns WHERE session = ? ORDER BY turn', id)].map(parseTurn)
   }
@@ -119,25 +122,24 @@ export function openCache(folder: string): Cache {
       // As one, so that no other process stores a log between the two.
       const [ownerRows, logRows] = db.transaction(() => [db.all<OwnerRow>(OWNER_ROWS), db.all<LogRow>(LOG_ROWS)] as const)
       const withTurns = lazySessions(ownerRows, parse)
-      return logRows.flatMap(({ place, revision, reading, ...row }) => {
-        const brief = briefIn(row)
-        const session = brief && withTurns(brief, parse(row.inherited) as string[])
+      return logRows.map(entryOf).flatMap(({ place, revision, reading, brief, inherited }) => {
+        const session = isCurrent(brief) && withTurns(brief, parse(inherited) as string[])
         return session ? { place, revision, reading, session } : []
       })
     },
 
     at(place, revision) {
-      const row = logRow(place)
+      const row = entryAt(place)
       if (row?.revision !== revision) return undefined
-      const brief = parse(row.session) as Brief
-      const session = sessionOf(brief, storedTurns(row, brief.header.id))
+      const session = sessionOf(row.brief, storedTurns(row, row.brief.header.id))
       // No lock is taken, so the turns may be those of a later reading.
-      return logRow(place)?.reading === row.reading ? { place, revision, reading: row.reading, session } : undefined
+      return entryAt(place)?.reading === row.reading ? { place, revision, reading: row.reading, session } : undefined
     },
 
     resume(place) {
       const row = db.get<{ revision: string; session: string; cursor: string; state: string }>('SELECT revision, session, cursor, state FROM logs WHERE place = ?', place)
-      return row && briefIn(row) && { reading: row.revision + row.cursor, cursor: parse(row.cursor), state: parse(row.state) as FoldState }
+      if (!row || !isCurrent(parse(row.session) as StoredBrief)) return undefined
+      return { reading: row.revision + row.cursor, cursor: parse(row.cursor), state: parse(row.state) as FoldState }
     },
 
     save({ place, revision, from, known }, { state, turns: folded }, cursor) {
@@ -145,7 +147,7 @@ export function openCache(folder: string): Cache {
       const kept = state.count - folded.length
       const fresh = folded.map(turn => ({ turn: summarise(id, turn), items: turn.items }))
       return db.transaction(() => {
-        const row = logRow(place)
+        const row = entryAt(place)
         if (row?.reading !== from) return undefined
         const earlier = kept > 0 && row ? (known ?? storedTurns(row, id)).slice(0, kept) : []
         const session = sessionOf(state, [...earlier, ...fresh.map(({ turn }) => turn)])
@@ -160,8 +162,8 @@ export function openCache(folder: string): Cache {
     },
 
     forget: places => db.transaction(() => {
-      for (const row of places.flatMap(place => anyRow(place) ?? [])) {
-        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", (parse(row.session) as Brief).header.id)
+      for (const row of places.flatMap(place => anyEntryAt(place) ?? [])) {
+        db.run("UPDATE OR REPLACE turns SET session = '' WHERE session = ?", row.brief.header.id)
         db.run('DELETE FROM logs WHERE place = ?', row.place)
       }
       db.run("DELETE FROM turns WHERE session = '' AND key NOT IN (SELECT value FROM logs, json_each(logs.inherited))")

@@ -35,12 +35,12 @@ export async function endsOf(host: Host, { sourceId, sourceIds = [], targetId }:
 
 /** The source's turns that are not in the target's own log, and those of them that no bring-back has covered either. */
 export function newsFor({ grove: { annotations, forest, library } }: Host, target: End, source: End): { sinceFork: Turn[]; fresh: Turn[] } {
-  const { turns, inherited } = target.session
-  const shared = new Set(turns.map(({ key }) => key))
+  const { turns, keys, inherited, isRunning } = target.session
+  const shared = new Set(keys)
   // A fork also knows what was brought back into the turns that it inherited.
   const held = new Set(turns.flatMap(({ bringBacks = [] }) => bringBacks))
   // One that is not in the log may be waiting for a turn. Otherwise it was dropped from the queue, and covers nothing.
-  const mayBeWaiting = turns.length === inherited || turns.at(-1)?.status === 'running'
+  const mayBeWaiting = turns.length === inherited || isRunning
   const received = [target.id, ...forest.ancestorsOf(target.id)].flatMap(id => annotations.of(id).returns ?? [])
     .filter(sent => held.has(sent.message ?? '') || (mayBeWaiting && sent.target === target.id))
   const covered = new Set(received.flatMap(sent => (library.sessions.get(sent.source)?.turns ?? []).filter(({ turn }) => turn <= sent.through).map(({ key }) => key)))

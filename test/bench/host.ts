@@ -9,7 +9,7 @@ import { groveFetch, groveStatus, nameVault } from '../harness/grove.ts'
 import { call as callTool } from '../harness/model.ts'
 import type { PackedPlugin } from '../harness/pack.ts'
 import { until } from '../harness/until.ts'
-import type { Reading } from './samples.ts'
+import { type Reading, repeated } from './samples.ts'
 import type { Bench } from './suite.ts'
 import { lastWrite } from './vault.ts'
 
@@ -89,6 +89,9 @@ export async function elapsed(work: () => unknown): Promise<number> {
   await work()
   return performance.now() - start
 }
+
+/** The typical time of a few calls. */
+export const timeCalls = (dsh: Dsh, work: () => unknown): Promise<Reading> => repeated(() => watched(dsh, () => elapsed(work)))
 
 /** Calls a route as the Obsidian plugin does. */
 export async function call<Name extends RouteName>(dsh: Dsh, name: Name, input: Input<Name>): Promise<Output<Name>> {

@@ -6,7 +6,7 @@ import type { Dsh } from '../../harness/dsh.ts'
 import type { Dialect } from '../../harness/log-file.ts'
 import { logBuilder } from '../../harness/logs.ts'
 import { inBothDialects, project } from '../history.ts'
-import { call, current, elapsed, firstSync, lookNow, startWithout, timeTool, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
+import { call, current, elapsed, firstSync, lookNow, startWithout, timeCalls, timeTool, untilWritten, vaultOf, watched, withDsh } from '../host.ts'
 import { number, type Row } from '../rows.ts'
 import { type Reading, repeated, sample } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
@@ -37,7 +37,7 @@ const inVault = (dsh: Dsh, path: string | undefined): string => readFileSync(joi
 
 async function throughRoutes(dsh: Dsh, { sessionId, forks, length, turns }: Tree): Promise<Record<string, Reading>> {
   const once = (work: () => Promise<void>): Promise<Reading> => watched(dsh, () => elapsed(work))
-  const timed = (work: () => Promise<void>): Promise<Reading> => repeated(() => once(work))
+  const timed = (work: () => Promise<void>): Promise<Reading> => timeCalls(dsh, work)
   const search = async (): Promise<void> => assert.equal((await call(dsh, 'search', { query: turns.at(-1)! })).hits.some(hit => hit.sessionId === forks.at(-1)), true)
   const exported = (format: 'mindmap' | 'outline' | 'canvas' | 'json', level: 'compact' | 'full' = 'compact') => timed(async () => {
     const { text } = await call(dsh, 'export', { sessionId, format, level })

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Input, Output, RouteName } from '../../../shared-format/contract/index.ts'
 import type { Dsh } from '../../harness/dsh.ts'
 import { writeBusyWorkspace } from '../busy-workspace.ts'
-import { call, current, elapsed, extracted, firstSync, SETTLE_MS, startWithout, timeTool, untilWritten, watched, withDsh } from '../host.ts'
+import { call, current, extracted, firstSync, SETTLE_MS, startWithout, timeCalls, timeTool, untilWritten, withDsh } from '../host.ts'
 import { number, type Row } from '../rows.ts'
 import { type Reading, repeated, sample } from '../samples.ts'
 import type { Bench, Suite } from '../suite.ts'
@@ -22,7 +22,7 @@ function timers(dsh: Dsh) {
   const settled = (measure: (attempt: number) => Promise<Reading>) => repeated(attempt => current(dsh).then(() => sleep(SETTLE_MS)).then(() => measure(attempt)))
   return {
     answered: <Name extends RouteName>(name: Name, input: Input<Name>, holds: (output: Output<Name>) => unknown) =>
-      repeated(() => watched(dsh, () => elapsed(async () => assert.ok(holds(await call(dsh, name, input)), `${name} gave a wrong answer`)))),
+      timeCalls(dsh, async () => assert.ok(holds(await call(dsh, name, input)), `${name} gave a wrong answer`)),
     written: (work: (attempt: number) => Promise<unknown>) => settled(attempt => untilWritten(dsh, () => work(attempt))),
   }
 }
@@ -76,7 +76,7 @@ async function asAgent(dsh: Dsh, { cwd, forks }: Workspace): Promise<Readings> {
     '`explore_tree`, the overview': await tool('explore_tree', () => ({}), /Topic/),
     '`explore_tree`, a search': await tool('explore_tree', () => ({ action: 'find', query: 'slow' }), /slow/),
     '`explore_tree_record`': await tool('explore_tree_record', n => ({ action: 'add', kind: 'hypothesis', title: `The lock ${n} is to blame` }), /to blame/),
-    '`/tree`': await repeated(() => watched(dsh, () => elapsed(async () => assert.match(await dsh.command(forks[0]!, '/tree'), /A long month/)))),
+    '`/tree`': await timeCalls(dsh, async () => assert.match(await dsh.command(forks[0]!, '/tree'), /A long month/)),
   }
 }
 
@@ -86,7 +86,7 @@ const measure = (bench: Bench, busy: Workspace, length: number) => withDsh(bench
   await record(dsh, busy, length)
   await current(dsh)
   const ofWrites = (readings: Readings): Readings => Object.fromEntries(Object.entries(readings).map(([work, taken]) => [`${work}, all files written`, taken]))
-  const nativeFork = await repeated(() => watched(dsh, () => elapsed(() => dsh.fork(busy.others[0]!))))
+  const nativeFork = await timeCalls(dsh, () => dsh.fork(busy.others[0]!))
   return { ...ofWrites({ 'First sync': sync }), 'First sync, until research is extracted': extraction, ...await reading(dsh, busy), ...ofWrites(await writing(dsh, busy)), ...await asAgent(dsh, busy), nativeFork }
 })
 
